@@ -3,6 +3,7 @@
 from svmlib import kernels, moved
 from svmlib.base.exceptions import NotFittedError
 from svmlib.data import read_libsvm, read_table
+from svmlib.language import use_language
 from svmlib.models.feature_maps import Nystroem, RandomFourier
 from svmlib.models.linear_svc import LinearSVC
 from svmlib.models.nu_svc import NuSVC
@@ -35,6 +36,7 @@ __all__ = [
     "read_libsvm_model",
     "read_table",
     "save",
+    "use_language",
     "write_libsvm_model",
 ]
 

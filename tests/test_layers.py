@@ -10,12 +10,12 @@ from svmlib import moved
 
 # The parts of each package, in order. docs/architecture.md gives their jobs.
 LAYERS = {
-    "svmlib": "moved base kernels solver models search store data figures study grading "
+    "svmlib": "moved language base kernels solver models search store data figures study grading "
     "exercises site cli __main__",
     "svmlib.data": "sets readers",
     "svmlib.figures": "toolkit scenes drawing plots widget",
     "svmlib.grading": "errors kinds catalogue practice course homework marking otter commands",
-    "svmlib.site": "errors browser extensions printing commands",
+    "svmlib.site": "errors translation browser extensions printing commands",
 }
 
 

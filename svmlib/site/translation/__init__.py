@@ -1,0 +1,1 @@
+"""Making a page in another language from the English one, and keeping the catalogues true."""

@@ -1,0 +1,92 @@
+"""A page of the book in another language. What has no translation stays in English."""
+
+import copy
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from svmlib.grading.catalogue import chapters
+from svmlib.grading.kinds.exercise import Result
+from svmlib.grading.practice.cells import METADATA_KEY, chapter_cells
+from svmlib.language import ENGLISH, catalogues, speaking
+from svmlib.site.translation.passages import Translator, translate_markdown
+
+
+def translator(language: str, name: str) -> Translator:
+    known = catalogues.read(language, name)
+    return lambda passage: known.get(passage, passage)
+
+
+def translated_page(page: Path, language: str) -> str:
+    """The text of a notebook or a Markdown file."""
+    if page.suffix == ".ipynb":
+        notebook = translated_notebook(nbformat.read(page, 4), page.stem, language)
+        return nbformat.writes(notebook) + "\n"
+    translate = translator(language, f"chapters/{page.stem}")
+    return translate_markdown(page.read_text(encoding="utf-8"), translate)
+
+
+def translated_notebook(english: NotebookNode, stem: str, language: str) -> NotebookNode:
+    """The code is the English notebook's, after one more cell that chooses the language."""
+    notebook, translate = copy.deepcopy(english), translator(language, f"chapters/{stem}")
+    pairs = zip(_exercise_cells(stem, ENGLISH), _exercise_cells(stem, language), strict=True)
+    exercises = {(cell.id, cell.source): translated.source for cell, translated in pairs}
+    blank_verdicts = {_blank_verdict(ENGLISH): _blank_verdict(language)}
+    for cell in notebook.cells:
+        if (key := (cell.get("id"), cell.source)) in exercises:
+            cell.source = exercises[key]
+            for output in cell.get("outputs", ()):
+                if output.output_type == "stream":
+                    output.text = blank_verdicts.get(output.text, output.text)
+        else:
+            _translate_cell(cell, translate)
+    kinds = [cell.cell_type for cell in notebook.cells]
+    if "code" in kinds:
+        notebook.cells.insert(kinds.index("code"), _language_cell(language))
+    return notebook
+
+
+def passages_of(page: Path) -> list[str]:
+    """What the page's catalogue must hold, in reading order. Exercises have their own."""
+    found: list[str] = []
+
+    def note(passage: str) -> str:
+        found.append(passage)
+        return passage
+
+    if page.suffix == ".ipynb":
+        generated = {cell.id for cell in _exercise_cells(page.stem, ENGLISH)}
+        for cell in nbformat.read(page, 4).cells:
+            if cell.get("id") not in generated:
+                _translate_cell(cell, note)
+    else:
+        translate_markdown(page.read_text(encoding="utf-8"), note)
+    return found
+
+
+def _translate_cell(cell: NotebookNode, translate: Translator) -> None:
+    if cell.cell_type == "markdown":
+        cell.source = translate_markdown(cell.source, translate)
+    if "alt" in cell.metadata:
+        cell.metadata.alt = [translate(description) for description in cell.metadata.alt]
+    options = cell.metadata.get("mystnb", {})
+    for prompt in ("code_prompt_show", "code_prompt_hide"):
+        if prompt in options:
+            options[prompt] = translate(options[prompt])
+
+
+def _exercise_cells(stem: str, language: str) -> list[NotebookNode]:
+    with speaking(language):
+        return chapter_cells(stem) if stem in chapters() else []
+
+
+def _blank_verdict(language: str) -> str:
+    with speaking(language):
+        return f"{Result('unanswered')}\n"
+
+
+def _language_cell(language: str) -> NotebookNode:
+    code = f'from svmlib import use_language\n\nuse_language("{language}")'
+    metadata = {"tags": ["remove-cell"], METADATA_KEY: {"language": language}}
+    return nbformat.v4.new_code_cell(code, id="language", metadata=metadata)
