@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmlib.language import tr
 from svmlib.study import splitting
 from svmlib.study.dataset import Dataset
 from svmlib.study.predictor import Predictor
@@ -42,14 +43,14 @@ def assess(data: Dataset, columns: list[str], say: Say = lambda news: None) -> A
     folds = folds if data.options.test == "all" else folds[:1]
     parts, shuffled, count = [], [], len(data.target.classes)
     for k, (train, test) in enumerate(folds, start=1):
-        stage = f"test {k} of {len(folds)}"
-        tuning = tune(data, train, lambda news, stage=stage: say(f"{stage}, {news}"))  # type: ignore[misc]
-        say(f"{stage}, fitting {len(train):,} rows")
+        stage = tr("test {number} of {count}", number=k, count=len(folds))
+        tuning = tune(data, train, lambda news, stage=stage: say(_during(stage, news)))  # type: ignore[misc]
+        say(_during(stage, tr("fitting {count:,} rows", count=len(train))))
         model, y = Predictor.fit(data, train, tuning.best), data.y[train]
         X = model.encoder.encode(data.values, test)
         guess = np.full(len(test), np.bincount(y).argmax() if count else y.mean())
         parts.append((test, model.predict(X), guess, model.scores(X, count) if count else guess))
-        say(f"{stage}, finding which columns matter")
+        say(_during(stage, tr("finding which columns matter")))
         shuffled.append(_with_each_shuffled(model, data, test, columns))
     rows, predicted, trivial, scores = map(np.concatenate, zip(*parts, strict=True))
     truth, intact, *others = map(np.concatenate, zip(*shuffled, strict=True))
@@ -57,6 +58,10 @@ def assess(data: Dataset, columns: list[str], say: Say = lambda news: None) -> A
     falls = [score(name, truth, intact) - score(name, truth, other) for other in others]
     importance = dict(sorted(zip(columns, falls, strict=True), key=lambda pair: -pair[1]))
     return Assessment(rows, predicted, trivial, scores if count else None, importance, tuning)
+
+
+def _during(stage: str, news: str) -> str:
+    return tr("{stage}, {news}", stage=stage, news=news)
 
 
 def _with_each_shuffled(

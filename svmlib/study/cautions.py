@@ -6,7 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from svmlib.data.readers.wording import listing
+from svmlib.data.readers.wording import listing, sentences, with_commas
+from svmlib.language import tr
 from svmlib.study import splitting
 from svmlib.study.assessment import Assessment, Estimate
 from svmlib.study.dataset import Dataset
@@ -55,23 +56,34 @@ def cautions(
 ) -> list[Caution]:
     said = []
     if not result.beats_guessing:
-        text = "This model is no better than guessing: its lead on untouched rows could be luck."
-        said.append(Caution("guessing", f"{text} Do not rely on its predictions."))
+        text = tr(
+            "This model is no better than guessing: its lead on untouched rows could be luck. "
+            "Do not rely on its predictions."
+        )
+        said.append(Caution("guessing", text))
     if leaks := [name for name, value in strength.items() if value >= _leak_level(data)]:
-        text = (
-            f"{listing(leaks)} all but gives the label away by itself. If it is filled in only "
-            "once the outcome is known, leave it out and fit again: the score is then too good."
+        text = tr(
+            "{names} all but gives the label away by itself. If it is filled in only once the "
+            "outcome is known, leave it out and fit again: the score is then too good.",
+            names=listing(leaks),
         )
         said.append(Caution("leak", text))
     if len(copies := data.copies):
         first, original = data.rows[copies[0]], data.rows[data.originals[copies[0]]]
         is_split = data.options.group or data.options.time
-        text = (
-            f"{len(copies):,} duplicate row(s) repeat an earlier row's features, as row {first} "
-            f"repeats row {original}. Delete them if they were entered twice. "
+        text = tr(
+            "{count:,} duplicate row(s) repeat an earlier row's features, as row {first} "
+            "repeats row {original}. Delete them if they were entered twice.",
+            count=len(copies),
+            first=first,
+            original=original,
         )
-        kept = "A copy in another fold flatters the score." if is_split else "Copies shared a fold."
-        said.append(Caution("copies", text + kept))
+        kept = (
+            tr("A copy in another fold flatters the score.")
+            if is_split
+            else tr("Copies shared a fold.")
+        )
+        said.append(Caution("copies", sentences(text, kept)))
     return said + _too_few(data, found)
 
 
@@ -83,12 +95,34 @@ def _leak_level(data: Dataset) -> float:
 
 
 def _too_few(data: Dataset, found: Assessment) -> list[Caution]:
-    advice = "The score is rough, so go by its interval. More rows would help most."
+    advice = tr("The score is rough, so go by its interval. More rows would help most.")
     tested = Counter(data.y[found.rows].tolist())
     counts = {name: tested[k] for k, name in enumerate(data.target.classes)}
-    small = [f"{name} ({n})" for name, n in counts.items() if n < FEW_OF_A_CLASS]
+    small = [
+        tr("{name} ({count:,})", name=name, count=n)
+        for name, n in counts.items()
+        if n < FEW_OF_A_CLASS
+    ]
     if small:
-        return [Caution("few", f"Too few examples were tested of {', '.join(small[:8])}. {advice}")]
+        return [
+            Caution(
+                "few",
+                tr(
+                    "Too few examples were tested of {names}. {advice}",
+                    names=with_commas(small[:8]),
+                    advice=advice,
+                ),
+            )
+        ]
     if len(found.rows) < FEW_ROWS:
-        return [Caution("few", f"Too few examples were tested: {len(found.rows)} rows. {advice}")]
+        return [
+            Caution(
+                "few",
+                tr(
+                    "Too few examples were tested: {count} rows. {advice}",
+                    count=len(found.rows),
+                    advice=advice,
+                ),
+            )
+        ]
     return []

@@ -6,6 +6,7 @@ import numpy as np
 
 from svmlib.figures.drawing.svg import layers
 from svmlib.figures.toolkit.scene import Dots, Lines, Panel
+from svmlib.language import tr
 from svmlib.study import curves
 
 UNIT_SQUARE = (-0.02, 1.02, -0.02, 1.02)
@@ -27,21 +28,30 @@ def threshold_charts(is_positive: np.ndarray, scores: np.ndarray, name: str) -> 
     found, precision, average = curves.precision_recall(is_positive, scores)
     share = is_positive.mean()
     roc = Panel(
-        f"The ROC curve for {name}. The area under it is {area:.3f}; guessing gives the dashed "
-        "line, and 0.5.",
+        tr(
+            "The ROC curve for {name}. The area under it is {area:.3f}; guessing gives the dashed "
+            "line, and 0.5.",
+            name=name,
+            area=area,
+        ),
         UNIT_SQUARE,
         [Lines([[(0, 0), (1, 1)]], "margin"), _curve(alarms, recall)],
-        ("false alarms, as a share of the others", "recall"),
+        (tr("false alarms, as a share of the others"), tr("recall")),
     )
     trade = Panel(
-        f"Precision against recall for {name}. The average precision is {average:.3f}; guessing "
-        f"gives the dashed line, and {share:.3f}.",
+        tr(
+            "Precision against recall for {name}. The average precision is {average:.3f}; guessing "
+            "gives the dashed line, and {share:.3f}.",
+            name=name,
+            average=average,
+            share=share,
+        ),
         UNIT_SQUARE,
         [
             Lines([[(0, share), (1, share)]], "margin"),
             _curve(np.r_[0, found], np.r_[precision[0], precision]),
         ],
-        ("recall", "precision"),
+        (tr("recall"), tr("precision")),
     )
     return [Chart.of(roc), Chart.of(trade)]
 
@@ -54,28 +64,36 @@ def _curve(x: np.ndarray, y: np.ndarray) -> Lines:
 def residual_charts(y: np.ndarray, predicted: np.ndarray) -> list[Chart]:
     # Ticks must be short, so a large or a tiny amount is given in thousands or the like.
     power = 3 * int(np.floor(np.log10(np.abs(y).max()) / 3 + 0.2))
-    unit, step = f", in units of {10.0**power:,.10g}" * bool(power), 1 + len(y) // MOST_POINTS
+    across = (
+        tr("predicted, in units of {unit:,.10g}", unit=10.0**power) if power else tr("predicted")
+    )
+    step = 1 + len(y) // MOST_POINTS
     y, predicted = y[::step] / 10.0**power, predicted[::step] / 10.0**power
     low, high = _padded(np.r_[y, predicted])
     reach = max(np.abs(_padded(y - predicted)))
     agreement = Panel(
-        "True against predicted amounts. A perfect model would put every point on the dashed line.",
+        tr(
+            "True against predicted amounts. A perfect model would put every point on the dashed "
+            "line."
+        ),
         (low, high, low, high),
         [
             Dots(np.column_stack([predicted, y]), "positive", 0.5),
             Lines([[(low, low), (high, high)]], "margin"),
         ],
-        (f"predicted{unit}", "true"),
+        (across, tr("true")),
     )
     residuals = Panel(
-        "The residuals. A bend means that the model misses something, and a funnel that its "
-        "errors grow with the amount.",
+        tr(
+            "The residuals. A bend means that the model misses something, and a funnel that its "
+            "errors grow with the amount."
+        ),
         (low, high, -reach, reach),
         [
             Dots(np.column_stack([predicted, y - predicted]), "positive", 0.5),
             Lines([[(low, 0), (high, 0)]], "margin"),
         ],
-        (f"predicted{unit}", "true − predicted"),
+        (across, tr("true − predicted")),
     )
     return [Chart.of(agreement), Chart.of(residuals)]
 

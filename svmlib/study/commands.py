@@ -1,7 +1,6 @@
 """What `svmlib fit` and `svmlib predict` do. Each returns the exit status."""
 
 import importlib
-import re
 import shlex
 import sys
 import time
@@ -12,21 +11,31 @@ from pathlib import Path
 from typing import Any
 
 from svmlib import study
-from svmlib.data.readers.wording import Notice
+from svmlib.data.readers.wording import Notice, sentences
+from svmlib.language import ENGLISH, current_language, speaking, tr
 from svmlib.study.decisions import verdict
 from svmlib.study.fitting import require_empty
 from svmlib.study.flags import CommandError
 from svmlib.study.options import ALLOWED, Decision, flag
 
 # The readers' advice is for Python callers. This is the same for the command line.
-ADVICE = {"categorical": "--category COLUMN or --ignore COLUMN"} | {
-    name: " or ".join(f"{flag(name)} {value}" for value in values)
-    for name, values in ALLOWED.items()
+ADVICE = {"categorical": ["--category COLUMN", "--ignore COLUMN"]} | {
+    name: [f"{flag(name)} {value}" for value in values] for name, values in ALLOWED.items()
 }
 ONLY_IN_FIT = {"categorical", "ignore"}
 
 
-def fit(file: Path, label: str, out: Path, book: str, **options: Any) -> int:
+def fit(file: Path, label: str, out: Path, book: str, lang: str = ENGLISH, **options: Any) -> int:
+    with speaking(lang):
+        return _fit(file, label, out, book, options)
+
+
+def predict(folder: Path, file: Path, out: Path, lang: str = ENGLISH, **options: Any) -> int:
+    with speaking(lang):
+        return _predict(folder, file, out, options)
+
+
+def _fit(file: Path, label: str, out: Path, book: str, options: dict[str, Any]) -> int:
     importlib.import_module("jinja2")  # If it is missing, say so before the work and not after.
     started = time.monotonic()
 
@@ -42,22 +51,30 @@ def fit(file: Path, label: str, out: Path, book: str, **options: Any) -> int:
         found.save(out, book)
     print(f"\n{verdict(found.data, found.estimate)}")
     for caution in found.cautions:
-        print(f"Warning: {caution.text}")
-    print(f"Read {out / 'report.html'}. For new rows:")
-    print(f"  svmlib predict {shlex.quote(str(out))} FILE --csv predictions.csv")
+        print(tr("Warning: {text}", text=caution.text))
+    print(tr("Read {report}. For new rows:", report=out / "report.html"))
+    language = f" --lang {current_language()}" * (current_language() != ENGLISH)
+    print(f"  svmlib predict {shlex.quote(str(out))} FILE --csv predictions.csv{language}")
     return 0
 
 
-def predict(folder: Path, file: Path, out: Path, **options: Any) -> int:
+def _predict(folder: Path, file: Path, out: Path, options: dict[str, Any]) -> int:
     if out.exists():
-        raise CommandError(f"{out} exists already, and is left as it is. Choose another --csv.")
+        raise CommandError(
+            tr("{out} exists already, and is left as it is. Choose another --csv.", out=out)
+        )
     with _in_plain_words(without=ONLY_IN_FIT):
         answers = study.load(folder).predict(file, **options)
     out.parent.mkdir(parents=True, exist_ok=True)
     answers.save(out)
-    print(f"Wrote {len(answers.rows):,} prediction(s) to {out}.")
+    print(tr("Wrote {count:,} prediction(s) to {out}.", count=len(answers.rows), out=out))
     if count := answers.far.sum():
-        print(f"{count:,} are for rows unlike the training rows: see the column 'far'.")
+        print(
+            tr(
+                "{count:,} are for rows unlike the training rows: see the column 'far'.",
+                count=count,
+            )
+        )
     return 0
 
 
@@ -65,14 +82,19 @@ def predict(folder: Path, file: Path, out: Path, **options: Any) -> int:
 def _in_plain_words(without: set[str] | None = None) -> Iterator[None]:
     def worded(said: object) -> str:
         if not isinstance(said, Notice):
-            return re.sub(r"\bpass (\w+)=", lambda found: f"give {flag(found[1])} ", str(said))
-        flags = [
-            ADVICE.get(name) or flag(name) for name in sorted(said.options - (without or set()))
-        ]
-        return said.plain + f" These may help: {'; '.join(flags)}." * bool(flags)
+            return str(said).replace("sheet=", flag("sheet"))
+        names = sorted(said.options - (without or set()))
+        flags = tr("; ").join(tr(" or ").join(ADVICE.get(name, [flag(name)])) for name in names)
+        return (
+            sentences(said.plain, tr("These may help: {flags}.", flags=flags))
+            if names
+            else said.plain
+        )
 
     with warnings.catch_warnings():
-        warnings.showwarning = lambda said, *_: print(f"Note: {worded(said)}", flush=True)
+        warnings.showwarning = lambda said, *_: print(
+            tr("Note: {text}", text=worded(said)), flush=True
+        )
         try:
             yield
         except ValueError as error:

@@ -8,6 +8,7 @@ import numpy as np
 from svmlib.data.readers.files import FilePath, read_bytes
 from svmlib.data.readers.sheet import Sheet, read_sheet
 from svmlib.data.readers.wording import FileFault, listing, row_list, warn
+from svmlib.language import tr
 from svmlib.study import fields
 from svmlib.study.fields import FEATURE_KINDS, Field
 from svmlib.study.options import AMOUNT_SCORES, CLASS_SCORES, COLUMN_LISTS, READING, Options
@@ -56,11 +57,23 @@ def read_dataset(file: FilePath | Sheet, label: str, options: Options) -> Datase
     y, target = read_target(cells, options.task, mark)
     if not labelled.all():
         skipped = np.array(sheet.rows)[~labelled].tolist()
-        warn(f"{sheet.name}: left out {row_list(skipped)}, which had no {target.name!r}.")
+        warn(
+            tr(
+                "{file}: left out {rows}, which had no {label!r}.",
+                file=sheet.name,
+                rows=row_list(skipped),
+                label=target.name,
+            )
+        )
     if len(y) < FEWEST_ROWS:
         raise FileFault(
-            f"{sheet.name} has {len(y)} rows with a label, too few to tune a model and test it. "
-            f"Collect at least {FEWEST_ROWS}."
+            tr(
+                "{file} has {count} rows with a label, too few to tune a model and test it. "
+                "Collect at least {limit}.",
+                file=sheet.name,
+                count=len(y),
+                limit=FEWEST_ROWS,
+            )
         )
 
     def read(place: int, kind: str) -> tuple[np.ndarray, Field]:
@@ -80,9 +93,13 @@ def read_dataset(file: FilePath | Sheet, label: str, options: Options) -> Datase
     features = [values[field.name] for field in found if field.kind in FEATURE_KINDS]
     if not features:
         raise FileFault(
-            f"{sheet.name} has no column to predict {target.name!r} from: the others are empty, "
-            "constant, identifiers or left out. Add some.",
-            number="Or say what a column holds, as in number=['age'].",
+            tr(
+                "{file} has no column to predict {label!r} from: the others are empty, "
+                "constant, identifiers or left out. Add some.",
+                file=sheet.name,
+                label=target.name,
+            ),
+            number=tr("Or say what a column holds, as in number=['age']."),
         )
     originals, times = _first_alike(features), None
     if options.time:
@@ -104,7 +121,7 @@ def _kinds(sheet: Sheet, label_place: int, options: Options) -> dict[int, str]:
     for kind in COLUMN_LISTS:
         for name in getattr(options, kind):
             if given.setdefault(place := sheet.find(name), kind) != kind or place == label_place:
-                raise ValueError(f"Column {name!r} is given two roles. Give it one.")
+                raise ValueError(tr("Column {name!r} is given two roles. Give it one.", name=name))
     for name in filter(None, [options.group, options.time]):
         given.setdefault(sheet.find(name), "id")
     kinds = {}
@@ -132,8 +149,12 @@ def _first_alike(columns: list[np.ndarray]) -> np.ndarray:
 def _without_gaps(values: np.ndarray, name: str) -> np.ndarray:
     if count := np.sum(values == "" if values.dtype == object else np.isnan(values)):
         raise FileFault(
-            f"Column {name!r} decides the folds, but has no usable value in {count:,} row(s). Fill "
-            "them in, or delete those rows."
+            tr(
+                "Column {name!r} decides the folds, but has no usable value in {count:,} "
+                "row(s). Fill them in, or delete those rows.",
+                name=name,
+                count=count,
+            )
         )
     return values
 
@@ -148,5 +169,12 @@ def _completed(options: Options, y: np.ndarray, target: Target) -> Options:
     else:
         task, weights, score, allowed = "amount", "none", options.score or "r2", AMOUNT_SCORES
     if score not in allowed:
-        raise ValueError(f"For {task}, score must be one of {listing(allowed)}, not {score!r}.")
+        raise ValueError(
+            tr(
+                "For {task}, score must be one of {names}, not {score!r}.",
+                task=task,
+                names=listing(allowed),
+                score=score,
+            )
+        )
     return replace(options, task=task, weights=weights, score=score, test=test)

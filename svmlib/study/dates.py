@@ -9,6 +9,7 @@ import numpy as np
 
 from svmlib.data.readers.columns import Cells
 from svmlib.data.readers.wording import Cell
+from svmlib.language import tr
 
 MONTHS = "january february march april may june july august september october november december"
 CLOCK = r"(?:[ t,]+(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)? ?([ap]m)? ?(?:z|utc|[+-]\d\d:?\d\d)?)?"
@@ -61,9 +62,11 @@ def read_dates(cells: Cells, given: str | None) -> tuple[np.ndarray, str | None]
     if len(unread[best]):
         raise cells.fault(
             unread[best],
-            "which is no date, or has its day and month in another order than the rest. Write "
-            "it as year-month-day.",
-            ignore=f"Or pass ignore=[{cells.name!r}].",
+            tr(
+                "which is no date, or has its day and month in another order than the rest. "
+                "Write it as year-month-day."
+            ),
+            ignore=tr("Or pass ignore=[{column!r}].", column=cells.name),
         )
     unclear = np.flatnonzero(readings["dmy"] != readings["mdy"])
     if not len(unclear):
@@ -71,9 +74,11 @@ def read_dates(cells: Cells, given: str | None) -> tuple[np.ndarray, str | None]
     if not given and not any(map(len, unread.values())):
         raise cells.fault(
             unclear,
-            "and no date in the column shows whether the day or the month comes first. Write the "
-            "dates as year-month-day.",
-            dates="Or pass dates='dmy' or dates='mdy'.",
+            tr(
+                "and no date in the column shows whether the day or the month comes first. "
+                "Write the dates as year-month-day."
+            ),
+            dates=tr("Or pass dates='dmy' or dates='mdy'."),
         )
     return readings[best], best
 

@@ -4,7 +4,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from svmlib.data.readers.wording import listing
+from svmlib.data.readers.wording import listing, with_commas
+from svmlib.language import tr, translatable
 from svmlib.study.assessment import Estimate
 from svmlib.study.dataset import Dataset
 from svmlib.study.encoding import most_words
@@ -13,59 +14,99 @@ from svmlib.study.predictor import landmarks
 from svmlib.study.tuning import Tuning
 
 TREATMENT = {
-    "number": "Read as numbers",
-    "category": "Read as categories, with a feature for each common value",
-    "date": "Read as dates, with features for the trend, the season, the weekday and the hour",
-    "text": "Read as free text, with a weighted feature for each common word",
-    "id": "Set aside as identifiers",
-    "ignore": "Left out",
+    "number": translatable("Read as numbers: {names}."),
+    "category": translatable("Read as categories, with a feature for each common value: {names}."),
+    "date": translatable(
+        "Read as dates, with features for the trend, the season, the weekday and the hour: {names}."
+    ),
+    "text": translatable(
+        "Read as free text, with a weighted feature for each common word: {names}."
+    ),
+    "id": translatable("Set aside as identifiers: {names}."),
+    "ignore": translatable("Left out: {names}."),
 }
 SCORE_NAMES = {
-    "accuracy": "accuracy",
-    "balanced_accuracy": "balanced accuracy",
-    "f1_macro": "mean F1",
+    "accuracy": translatable("accuracy"),
+    "balanced_accuracy": translatable("balanced accuracy"),
+    "f1_macro": translatable("mean F1"),
     "r2": "R²",
-    "neg_mean_absolute_error": "mean error",
+    "neg_mean_absolute_error": translatable("mean error"),
 }
-MODEL_NAMES = {"linear": "linear", "rbf": "RBF", "mapped": "RBF (Nyström)"}
+MODEL_NAMES = {
+    "linear": translatable("linear"),
+    "rbf": "RBF",
+    "mapped": translatable("RBF (Nyström)"),
+}
+FILLS = {"median": translatable("median"), "mean": translatable("mean")}
 
 
 def plan_decisions(data: Dataset) -> list[Decision]:
     return _about_columns(data) + _about_testing(data)
 
 
+def _about_the_label(data: Dataset) -> str:
+    label, classes = data.target.name, data.target.classes
+    if not classes:
+        low, high = data.y.min(), data.y.max()
+        return tr(
+            "The label {label!r} holds an amount, from {low:g} to {high:g}.",
+            label=label,
+            low=low,
+            high=high,
+        )
+    counts = zip(classes[:8], np.bincount(data.y), strict=False)
+    sizes = with_commas(tr("{name} ({count:,})", name=name, count=n) for name, n in counts)
+    if len(classes) > 8:
+        return tr(
+            "The label {label!r} holds {count} classes: {sizes} and more.",
+            label=label,
+            count=len(classes),
+            sizes=sizes,
+        )
+    return tr(
+        "The label {label!r} holds {count} classes: {sizes}.",
+        label=label,
+        count=len(classes),
+        sizes=sizes,
+    )
+
+
 def _about_columns(data: Dataset) -> list[Decision]:
-    target, options, names = data.target, data.options, defaultdict(list)
+    options, names = data.options, defaultdict(list)
     for field in data.fields:
         names[field.kind].append(field.name)
-    holds = f"an amount, from {data.y.min():g} to {data.y.max():g}"
-    if target.classes:
-        sizes = [
-            f"{name} ({n:,})" for name, n in zip(target.classes, np.bincount(data.y), strict=False)
-        ]
-        holds = f"{len(sizes)} classes: {', '.join(sizes[:8])}{' and more' * (len(sizes) > 8)}"
-    made = [Decision(f"The label {target.name!r} holds {holds}.", ("task",))]
+    made = [Decision(_about_the_label(data), ("task",))]
     for kind, treatment in TREATMENT.items():
         if names[kind]:
             others = tuple(other for other in COLUMN_LISTS if other != kind)
-            made.append(Decision(f"{treatment}: {listing(names[kind], 40)}.", others))
+            made.append(Decision(tr(treatment, names=listing(names[kind], 40)), others))
     for field in data.fields:
         if field.kind == "date" and field.style:
-            first = "day" if field.style == "dmy" else "month"
-            made.append(Decision(f"In {field.name!r} the {first} comes first.", ("dates",)))
+            text = (
+                tr("In {column!r} the day comes first.", column=field.name)
+                if field.style == "dmy"
+                else tr("In {column!r} the month comes first.", column=field.name)
+            )
+            made.append(Decision(text, ("dates",)))
     if gappy := [
         name for name in names["number"] + names["date"] if np.isnan(data.values[name]).any()
     ]:
-        text = (
-            f"Gaps get the {options.fill} of the training rows, and a mark: {listing(gappy, 40)}."
+        text = tr(
+            "Gaps get the {fill} of the training rows, and a mark: {names}.",
+            fill=tr(FILLS[options.fill]),
+            names=listing(gappy, 40),
         )
         made.append(Decision(text, ("fill",)))
     if names["number"]:
-        how = "standardised" if options.scale == "standard" else "left unscaled"
-        made.append(Decision(f"Numbers are {how}.", ("scale",)))
+        is_scaled = options.scale == "standard"
+        text = tr("Numbers are standardised.") if is_scaled else tr("Numbers are left unscaled.")
+        made.append(Decision(text, ("scale",)))
     if names["text"]:
         made.append(
-            Decision(f"Each column of text keeps up to {most_words(data):,} words.", ("words",))
+            Decision(
+                tr("Each column of text keeps up to {count:,} words.", count=most_words(data)),
+                ("words",),
+            )
         )
     return made
 
@@ -73,36 +114,57 @@ def _about_columns(data: Dataset) -> list[Decision]:
 def _about_testing(data: Dataset) -> list[Decision]:
     options, made = data.options, []
     if data.target.classes:
-        unit = "class" if options.weights == "balanced" else "row"
-        made.append(Decision(f"Each {unit} has the same total weight.", ("weights",)))
+        text = (
+            tr("Each class has the same total weight.")
+            if options.weights == "balanced"
+            else tr("Each row has the same total weight.")
+        )
+        made.append(Decision(text, ("weights",)))
     made.append(
-        Decision(f"The settings are tuned for {SCORE_NAMES[str(options.score)]}.", ("score",))
+        Decision(
+            tr("The settings are tuned for {score}.", score=tr(SCORE_NAMES[str(options.score)])),
+            ("score",),
+        )
     )
     if options.time:
         return [
             *made,
-            Decision(f"The last fifth of the rows by {options.time!r} is held back.", ("time",)),
+            Decision(
+                tr("The last fifth of the rows by {time!r} is held back.", time=options.time),
+                ("time",),
+            ),
         ]
-    how = f"by {options.group!r}" if options.group else "at random"
+    how = tr("drawn by {group!r}", group=options.group) if options.group else tr("drawn at random")
     held = (
-        "Each fifth of the rows is held back in turn"
+        tr("Each fifth of the rows is held back in turn, {how}.", how=how)
         if options.test == "all"
-        else "One fifth of the rows is held back"
+        else tr("One fifth of the rows is held back, {how}.", how=how)
     )
-    return [*made, Decision(f"{held}, drawn {how}.", ("test", "group", "time", "seed"))]
+    return [*made, Decision(held, ("test", "group", "time", "seed"))]
 
 
 def model_decisions(data: Dataset, tuning: Tuning) -> list[Decision]:
     made, best = [], tuning.best
     if tuning.rows < len(data.y) and len(data.y) > data.options.tuning_rows:
-        made.append(Decision(f"The grid was searched on {tuning.rows:,} rows.", ("tuning_rows",)))
+        made.append(
+            Decision(
+                tr("The grid was searched on {rows:,} rows.", rows=tuning.rows), ("tuning_rows",)
+            )
+        )
     if tuning.run_off:
-        text = f"The RBF kernel is approximated by {landmarks(data):,} Nyström features."
+        text = tr(
+            "The RBF kernel is approximated by {count:,} Nyström features.", count=landmarks(data)
+        )
         made.append(Decision(text, ("model", "landmarks")))
-    settings = f"C = {best.C:g}" + f" and γ = {best.gamma:g} over the total variance" * bool(
-        best.gamma
-    )
-    text = f"The model is {MODEL_NAMES[best.model]}, with {settings}."
+    model = tr(MODEL_NAMES[best.model])
+    text = tr("The model is {model}, with C = {C:g}.", model=model, C=best.C)
+    if best.gamma:
+        text = tr(
+            "The model is {model}, with C = {C:g} and γ = {gamma:g} over the total variance.",
+            model=model,
+            C=best.C,
+            gamma=best.gamma,
+        )
     return [*made, Decision(text, ("model", "C", "gamma"))]
 
 
@@ -123,8 +185,14 @@ def verdict(data: Dataset, result: Estimate) -> str:
         shown(name, end)
         for end in sorted([result.low, result.high], reverse=name.startswith("neg_"))
     )
-    guess = "the commonest class" if data.target.classes else "the mean"
-    return (
-        f"On untouched rows, the {SCORE_NAMES[name]} is {shown(name, result.value)} (95% interval: "
-        f"{low} to {high}). Always guessing {guess} gives {shown(name, result.trivial)}."
+    guess = tr("the commonest class") if data.target.classes else tr("the mean")
+    return tr(
+        "On untouched rows, the {score} is {value} (95% interval: {low} to {high}). Always "
+        "guessing {guess} gives {trivial}.",
+        score=tr(SCORE_NAMES[name]),
+        value=shown(name, result.value),
+        low=low,
+        high=high,
+        guess=guess,
+        trivial=shown(name, result.trivial),
     )

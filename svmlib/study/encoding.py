@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from svmlib.language import tr
 from svmlib.study.dataset import Dataset, Values
 
 MOST_ENTRIES = 100_000_000  # Of the matrix of features: 800 MB.
@@ -134,8 +135,13 @@ class Encoder:
         width = max(span.stop for span in spans.values())
         if len(rows) * width > MOST_ENTRIES:
             raise ValueError(
-                f"{len(rows):,} rows of {width:,} features are past the limit of {MOST_ENTRIES:,} "
-                "entries. Save a random sample of the rows, or leave out some columns."
+                tr(
+                    "{count:,} rows of {width:,} features are past the limit of {limit:,} "
+                    "entries. Save a random sample of the rows, or leave out some columns.",
+                    count=len(rows),
+                    width=width,
+                    limit=MOST_ENTRIES,
+                )
             )
         X = np.zeros((len(rows), max(width, 1)))
         for name, step in self.steps.items():

@@ -10,6 +10,7 @@ from svmlib.data.readers.columns import Cells, Column
 from svmlib.data.readers.sheet import Sheet
 from svmlib.data.readers.table import IDENTIFIER, numbers_the_rows
 from svmlib.data.readers.wording import Cell, as_text, listing, tidy, value_key, warn
+from svmlib.language import tr
 from svmlib.study import dates, words
 
 FEATURE_KINDS = ("number", "category", "date", "text")
@@ -104,8 +105,15 @@ def _without_bare_words(cells: Cells) -> np.ndarray:
     if bare:
         kept[places := cells.among(bare)] = False
         warn(
-            f"{cells.file}: column {cells.name!r} has {listing(sorted(map(tidy, bare)), 4)} in "
-            f"{len(places):,} row(s), first in row {cells.rows[places[0]]}. They count as gaps."
+            tr(
+                "{file}: column {column!r} has {names} in {count:,} row(s), first in row "
+                "{row}. They count as gaps.",
+                file=cells.file,
+                column=cells.name,
+                names=listing(sorted(map(tidy, bare)), 4),
+                count=len(places),
+                row=cells.rows[places[0]],
+            )
         )
     return kept
 

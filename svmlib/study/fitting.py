@@ -14,6 +14,7 @@ import numpy as np
 from svmlib.data.readers.files import FilePath
 from svmlib.data.readers.sheet import Sheet
 from svmlib.data.readers.wording import FileWarning
+from svmlib.language import tr
 from svmlib.solver.errors import ConvergenceWarning
 from svmlib.study import storage
 from svmlib.study.assessment import Assessment, Estimate, assess, estimate
@@ -68,9 +69,11 @@ class Study:
 
 def require_empty(folder: Path) -> None:
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise ValueError(f"{folder} exists already, and is left as it is. Name a new folder.")
+        raise ValueError(
+            tr("{folder} exists already, and is left as it is. Name a new folder.", folder=folder)
+        )
     if blocked := next(filter(Path.is_file, folder.parents), None):
-        raise ValueError(f"{blocked} is not a folder. Name another place.")
+        raise ValueError(tr("{blocked} is not a folder. Name another place.", blocked=blocked))
 
 
 def fit(
@@ -103,7 +106,7 @@ def fit(
         tuning = tune(data, everything, progress) if is_nested else found.tuning
     for decision in (chosen := model_decisions(data, tuning)):
         announce(decision)
-    progress(f"fitting all {len(everything):,} rows")
+    progress(tr("fitting all {count:,} rows", count=len(everything)))
     predictor = Predictor.fit(data, everything, tuning.best)
     mean_error = 0 if data.target.classes else np.abs(found.predicted - data.y[found.rows]).mean()
     model, result = Model.of(data, predictor, float(mean_error)), estimate(data, found)

@@ -13,6 +13,7 @@ from svmlib.data.readers.files import FilePath
 from svmlib.data.readers.sheet import Sheet
 from svmlib.data.readers.wording import FileFault, listing
 from svmlib.kernels.vectors import Points
+from svmlib.language import tr
 from svmlib.solver.gram import spans
 from svmlib.study import fields, splitting
 from svmlib.study.dataset import Dataset, Values, open_sheet
@@ -95,9 +96,13 @@ class Model:
         sheet = open_sheet(file, [*needed, self.target.name], reading)
         if absent := [name for name in needed if not sheet.matches(name)]:
             raise FileFault(
-                f"{sheet.name} lacks the column(s) {listing(absent)}, which the model was fitted "
-                f"on. It has {listing(sheet.header, 30)}. Add each, even if it is empty, or fit "
-                "again without it."
+                tr(
+                    "{file} lacks the column(s) {absent}, which the model was fitted on. It "
+                    "has {names}. Add each, even if it is empty, or fit again without it.",
+                    file=sheet.name,
+                    absent=listing(absent),
+                    names=listing(sheet.header, 30),
+                )
             )
         values, n = self._read(sheet, reading), len(sheet.rows)
         blocks = [self._answer(values, np.arange(n)[rows]) for rows in spans(n, BLOCK_ROWS)]

@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from svmlib.data.readers.wording import listing
+from svmlib.language import tr
 
 CLASS_SCORES: tuple[str, ...] = ("accuracy", "balanced_accuracy", "f1_macro")
 AMOUNT_SCORES = ("r2", "neg_mean_absolute_error")
@@ -87,15 +88,33 @@ class Options:
             object.__setattr__(self, name, (given,) if isinstance(given, str | Real) else (*given,))
         for name, value in self.changed().items():
             if name in ALLOWED and value not in ALLOWED[name]:
-                raise ValueError(f"{name} must be one of {listing(ALLOWED[name])}, not {value!r}.")
+                raise ValueError(
+                    tr(
+                        "{name} must be one of {names}, not {value!r}.",
+                        name=name,
+                        names=listing(ALLOWED[name]),
+                        value=value,
+                    )
+                )
             if name in LEAST and not (isinstance(value, Integral) and int(value) >= LEAST[name]):
                 raise ValueError(
-                    f"{name} must be a whole number from {LEAST[name]}, not {value!r}."
+                    tr(
+                        "{name} must be a whole number from {least}, not {value!r}.",
+                        name=name,
+                        least=LEAST[name],
+                        value=value,
+                    )
                 )
             if name in ("C", "gamma") and not all(map(_is_positive, value)):
-                raise ValueError(f"{name} must list positive, finite numbers, not {value!r}.")
+                raise ValueError(
+                    tr(
+                        "{name} must list positive, finite numbers, not {value!r}.",
+                        name=name,
+                        value=value,
+                    )
+                )
         if self.group and self.time:
-            raise ValueError("Folds go by group or by time. Give one of the two.")
+            raise ValueError(tr("Folds go by group or by time. Give one of the two."))
 
     def changed(self) -> dict[str, Any]:
         values = ((field, getattr(self, field.name)) for field in fields(self))

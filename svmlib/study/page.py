@@ -21,8 +21,9 @@ from svmlib import study
 from svmlib.base.optional import require
 from svmlib.data.readers.files import SAMPLE_IT
 from svmlib.data.readers.sheet import Sheet, read_sheet
-from svmlib.data.readers.wording import FileWarning, Notice, listing
+from svmlib.data.readers.wording import FileWarning, Notice, listing, sentences
 from svmlib.data.sets.customers import as_exported, customers
+from svmlib.language import tr, translatable
 from svmlib.study import fields
 from svmlib.study.decisions import verdict
 from svmlib.study.options import READING
@@ -32,13 +33,13 @@ MOST_MEGABYTES, MOST_ROWS, MOST_COLUMNS = 10, 10_000, 200
 PREVIEW_ROWS = 8
 # What the page calls the options that it offers.
 CONTROLS = {
-    "task": "The label holds",
-    "sheet": "Sheet",
-    "header_row": "Row of column names",
-    "separator": "Separator",
-    "decimal": "Decimal mark",
-    "dates": "Order of dates",
-    "encoding": "Encoding",
+    "task": translatable("The label holds"),
+    "sheet": translatable("Sheet"),
+    "header_row": translatable("Row of column names"),
+    "separator": translatable("Separator"),
+    "decimal": translatable("Decimal mark"),
+    "dates": translatable("Order of dates"),
+    "encoding": translatable("Encoding"),
 }
 ABOUT_COLUMNS = {"number", "categorical", "ignore"}
 Json = dict[str, Any]
@@ -56,7 +57,9 @@ def _for_the_page(function: Callable[..., Json]) -> Callable[..., Json]:
             except ValueError as error:
                 return {"problem": _worded(error)}
             except MemoryError:
-                return {"problem": f"The browser ran out of memory. {SAMPLE_IT}"}
+                return {
+                    "problem": tr("The browser ran out of memory. {remedy}", remedy=tr(SAMPLE_IT))
+                }
         notes = (_worded(w.message) for w in caught if isinstance(w.message, FileWarning))
         return reply | {"notes": list(dict.fromkeys(notes))}
 
@@ -66,11 +69,13 @@ def _for_the_page(function: Callable[..., Json]) -> Callable[..., Json]:
 def _worded(said: object) -> str:
     """The readers' advice is for Python callers. This names the page's controls."""
     if not isinstance(said, Notice):
-        return str(said).replace("Pass sheet=", "Under Options, fill in “Sheet”")
-    controls = [f"“{title}”" for name, title in CONTROLS.items() if name in said.options]
-    advice = [f"Or set {' or '.join(controls)}, under Options."] * bool(controls)
-    advice += ["Or change how the column is used."] * bool(said.options & ABOUT_COLUMNS)
-    return " ".join([said.plain, *advice])
+        return str(said).replace(tr("Pass sheet="), tr("Under Options, fill in “Sheet”"))
+    named = tr(" or ").join(
+        f"“{tr(title)}”" for name, title in CONTROLS.items() if name in said.options
+    )
+    advice = [tr("Or set {named}, under Options.", named=named)] * bool(named)
+    advice += [tr("Or change how the column is used.")] * bool(said.options & ABOUT_COLUMNS)
+    return sentences(said.plain, *advice)
 
 
 def _sheet(request: Json, expected: list[str]) -> Sheet:
@@ -83,9 +88,16 @@ def _training_sheet(request: Json, expected: list[str]) -> Sheet:
     sheet = _sheet(request, expected)
     if len(sheet.rows) > MOST_ROWS or len(sheet.header) > MOST_COLUMNS:
         raise ValueError(
-            f"{sheet.name} has {len(sheet.rows):,} rows and {len(sheet.header):,} columns. This "
-            f"page fits up to {MOST_ROWS:,} rows and {MOST_COLUMNS} columns. Save a random sample "
-            "of the rows, or fewer columns, or use the command svmlib fit."
+            tr(
+                "{file} has {rows:,} rows and {columns:,} columns. This page fits up to "
+                "{most_rows:,} rows and {most_columns} columns. Save a random sample of the "
+                "rows, or fewer columns, or use the command svmlib fit.",
+                file=sheet.name,
+                rows=len(sheet.rows),
+                columns=len(sheet.header),
+                most_rows=MOST_ROWS,
+                most_columns=MOST_COLUMNS,
+            )
         )
     return sheet
 
@@ -122,7 +134,7 @@ def _tell_the_page(news: str) -> None:
 def fit(request: Json, progress: Say = _tell_the_page) -> Json:
     sheet = _training_sheet(request, [request["label"]])
     found = study.fit(sheet, request["label"], progress=progress, **request["options"])
-    progress("writing the report")
+    progress(tr("writing the report"))
     with tempfile.TemporaryDirectory() as scratch:
         found.save(folder := Path(scratch, "model"), request["book"])
         archive = Path(shutil.make_archive(str(folder), "zip", folder))

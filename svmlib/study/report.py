@@ -6,7 +6,9 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from svmlib.data.readers.wording import quoted
 from svmlib.figures.drawing import assets
+from svmlib.language import ENGLISH, current_language, tr
 from svmlib.study import charts, decisions
 from svmlib.study.fitting import Study
 
@@ -43,9 +45,11 @@ def render(study: Study, book: str) -> str:
         study=study,
         data=data,
         style=assets.style(),
-        links={part: f"{book.rstrip('/')}/chapters/{place}" for part, place in SECTIONS.items()},
+        tr=tr,
+        language=current_language(),
+        links={part: f"{_edition(book)}/chapters/{place}" for part, place in SECTIONS.items()},
         verdict=decisions.verdict(data, study.estimate),
-        score_name=decisions.SCORE_NAMES[name],
+        score_name=tr(decisions.SCORE_NAMES[name]),
         model_names=decisions.MODEL_NAMES,
         shown=lambda value: decisions.shown(name, value),
         rounded=decisions.rounded,
@@ -56,6 +60,12 @@ def render(study: Study, book: str) -> str:
         mistakes=_mistakes(study, y),
         code=python_lines(study),
     )
+
+
+def _edition(book: str) -> str:
+    """The address of the book in the current language. `book` may be that already."""
+    folder = "" if current_language() == ENGLISH else f"/{current_language()}"
+    return book.rstrip("/").removesuffix(folder) + folder
 
 
 def _confusion(study: Study, y: np.ndarray) -> dict[str, Any]:
@@ -78,7 +88,8 @@ def _charts(study: Study, y: np.ndarray) -> list[charts.Chart]:
     if len(tested) < 2:
         return []
     rarest = study.model.rarer if found.scores.shape[1] == 2 else tested[sizes.argmin()]
-    name = repr(study.data.target.classes[rarest]) + ", the rarest class" * (len(tested) > 2)
+    name = quoted(study.data.target.classes[rarest])
+    name = tr("{name}, the rarest class", name=name) if len(tested) > 2 else name
     return charts.threshold_charts(y == rarest, found.scores[:, rarest], name)
 
 
@@ -126,7 +137,7 @@ def _mistakes(study: Study, y: np.ndarray) -> dict[str, Any]:
     ]
     ids = [field.name for field in data.fields if field.kind == "id"][:2]
     return {
-        "header": ["row", *ids, "true", "predicted"],
+        "header": [tr("row"), *ids, tr("true"), tr("predicted")],
         "rows": [
             [
                 data.rows[row],

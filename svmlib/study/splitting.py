@@ -3,6 +3,8 @@
 import numpy as np
 
 from svmlib.base.folds import Fold
+from svmlib.data.readers.wording import sentences
+from svmlib.language import tr
 from svmlib.study.dataset import Dataset
 
 
@@ -12,10 +14,17 @@ def folds(data: Dataset, rows: np.ndarray, count: int) -> list[Fold]:
     usable = [(a, b) for a, b in splits if len(a) > 1 and len(b) > 1 and np.ptp(data.y[a]) > 0]
     if not usable:
         column = data.options.time or data.options.group
-        raise ValueError(
-            f"The rows cannot be split{f' by {column!r}' * bool(column)} so that some are left to "
-            "test on and the rest differ in their label. Collect more rows, or split otherwise."
+        cause = tr(
+            "The rows cannot be split so that some are left to test on and the rest differ in "
+            "their label."
         )
+        if column:
+            cause = tr(
+                "The rows cannot be split by {column!r} so that some are left to test on and "
+                "the rest differ in their label.",
+                column=column,
+            )
+        raise ValueError(sentences(cause, tr("Collect more rows, or split otherwise.")))
     return usable
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from svmlib import store
 from svmlib.data.readers.files import FilePath
+from svmlib.language import tr
 from svmlib.study.encoding import STEPS, Encoder
 from svmlib.study.fields import Field
 from svmlib.study.model import Model
@@ -48,7 +49,13 @@ def load(folder: FilePath) -> Model:
     """The model that `svmlib fit`, or `Study.save`, wrote in this folder."""
     folder = Path(folder)
     if not (folder / RECORD).is_file():
-        raise ValueError(f"{folder} has no {RECORD}. Name the folder that `svmlib fit` wrote.")
+        raise ValueError(
+            tr(
+                "{folder} has no {record}. Name the folder that `svmlib fit` wrote.",
+                folder=folder,
+                record=RECORD,
+            )
+        )
     try:
         record = json.loads((folder / RECORD).read_bytes())
         if record["format"] != FORMAT:
@@ -56,11 +63,22 @@ def load(folder: FilePath) -> Model:
         model = _from_record(record, folder) if record["version"] <= VERSION else None
     except Exception as error:  # JSON, zip and zlib each have errors of their own.
         raise ValueError(
-            f"The model in {folder} is damaged or incomplete ({type(error).__name__}: {error}). "
-            "Copy the whole folder again, or fit again."
+            tr(
+                "The model in {folder} is damaged or incomplete ({kind}: {error}). Copy the "
+                "whole folder again, or fit again.",
+                folder=folder,
+                kind=type(error).__name__,
+                error=error,
+            )
         ) from None
     if model is None:
-        raise ValueError(f"The model in {folder} has version {record['version']}. Upgrade svmlib.")
+        raise ValueError(
+            tr(
+                "The model in {folder} has version {version}. Upgrade svmlib.",
+                folder=folder,
+                version=record["version"],
+            )
+        )
     return model
 
 

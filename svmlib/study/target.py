@@ -7,6 +7,7 @@ import numpy as np
 from svmlib.data.readers import columns, labels, numerals
 from svmlib.data.readers.columns import Cells
 from svmlib.data.readers.wording import FileFault, as_text
+from svmlib.language import tr
 
 MOST_CLASSES = 100
 FEWEST_OF_A_CLASS = 5
@@ -22,7 +23,13 @@ class Target:
 def read_target(cells: Cells, task: str | None, mark: str | None) -> tuple[np.ndarray, Target]:
     """Each row's amount, or its place among the classes."""
     if not len(cells.values):
-        raise FileFault(f"{cells.file}: column {cells.name!r} is empty. Choose another label.")
+        raise FileFault(
+            tr(
+                "{file}: column {column!r} is empty. Choose another label.",
+                file=cells.file,
+                column=cells.name,
+            )
+        )
     if task != "amount" and (column := labels.learn(cells, literal=False)).categories:
         return _classes(cells, columns.category_codes(cells, column), column.categories)
     column = columns.numeric_column(cells)
@@ -30,7 +37,11 @@ def read_target(cells: Cells, task: str | None, mark: str | None) -> tuple[np.nd
     if task == "amount" or (task is None and _is_amount(values)):
         if np.ptp(values) == 0:
             raise FileFault(
-                f"{cells.file}: column {cells.name!r} never varies. Choose another label."
+                tr(
+                    "{file}: column {column!r} never varies. Choose another label.",
+                    file=cells.file,
+                    column=cells.name,
+                )
             )
         return values, Target(cells.name, unit=column.unit)
     y, column = labels.from_numbers(cells, column, values)
@@ -47,16 +58,27 @@ def _is_amount(values: np.ndarray) -> bool:
 
 
 def _classes(cells: Cells, codes: np.ndarray, names: tuple[str, ...]) -> tuple[np.ndarray, Target]:
-    where = f"{cells.file}: column {cells.name!r}"
     if len(names) > MOST_CLASSES:
         raise FileFault(
-            f"{where} has {len(names):,} values, and the limit is {MOST_CLASSES} classes. "
-            "Choose another label, or merge its values.",
-            task="If they are numbers, pass task='amount'.",
+            tr(
+                "{file}: column {column!r} has {count:,} values, and the limit is {limit} "
+                "classes. Choose another label, or merge its values.",
+                file=cells.file,
+                column=cells.name,
+                count=len(names),
+                limit=MOST_CLASSES,
+            ),
+            task=tr("If they are numbers, pass task='amount'."),
         )
     if np.sum(np.bincount(codes) >= FEWEST_OF_A_CLASS) < 2:
         raise FileFault(
-            f"{where} needs two classes with {FEWEST_OF_A_CLASS} or more rows each, to learn from "
-            "some and test on others. Collect more rows, or merge small classes."
+            tr(
+                "{file}: column {column!r} needs two classes with {limit} or more rows each, "
+                "to learn from some and test on others. Collect more rows, or merge small "
+                "classes.",
+                file=cells.file,
+                column=cells.name,
+                limit=FEWEST_OF_A_CLASS,
+            )
         )
     return codes, Target(cells.name, names)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmlib.base.folds import Fold
+from svmlib.language import tr
 from svmlib.search.scores import ANY_CLASSES, REGRESSION
 from svmlib.study import predictor, splitting
 from svmlib.study.dataset import Dataset
@@ -56,7 +57,7 @@ def tune(data: Dataset, rows: np.ndarray, say: Say = lambda news: None) -> Tunin
     tables: list[dict[Settings, float]] = []
     trials = []
     for k, fold in enumerate(folds, start=1):
-        say(f"searching the grid, fold {k} of {len(folds)}")
+        say(tr("searching the grid, fold {number} of {count}", number=k, count=len(folds)))
         encoder, size = Encoder.learn(data, fold[0]), len(fold[0])
         X = encoder.encode(data.values, np.hstack(fold))
         Cs = options.C or LINEAR_C if options.model in (None, "linear") else ()
@@ -82,7 +83,7 @@ def _one_by_one(data: Dataset, trials: list[Trial], say: Say) -> dict[Settings, 
     def mean_score(settings: Settings) -> float:
         if settings.C not in begun:
             begun.add(settings.C)
-            say(f"searching the grid, RBF at C = {settings.C:g}")
+            say(tr("searching the grid, RBF at C = {C:g}", C=settings.C))
         outcomes = ((data.y[t.both[t.size :]], t.predict(settings, scratch)) for t in trials)
         return float(np.mean([score(str(options.score), *outcome) for outcome in outcomes]))
 
@@ -101,7 +102,7 @@ def _run_off(
         scores |= _scores_of([best_of(grid, "linear")], data, encoder, fold, X, X_test)
     best = best_of(grid, "rbf").gamma
     for gamma in [best] if data.options.gamma else [best, 4 * best]:
-        say(f"trying Nyström features on {len(train):,} rows")
+        say(tr("trying Nyström features on {count:,} rows", count=len(train)))
         features = predictor.feature_map(data, X, gamma)
         mapped = [Settings("mapped", C, gamma) for C in data.options.C or MAPPED_C]
         scores |= _scores_of(mapped, data, encoder, fold, *map(features.transform, [X, X_test]))

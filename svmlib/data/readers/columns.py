@@ -19,6 +19,7 @@ from svmlib.data.readers.wording import (
     value_key,
     warn,
 )
+from svmlib.language import tr
 
 MAX_CATEGORIES = 100
 MISSING = re.compile(r"|n/?a|n\.a\.|nan|null|<na>|\\n|\?|#n/a|#[\w/]+[!?]", re.IGNORECASE)
@@ -60,23 +61,30 @@ class Cells:
 
     def where(self, places: Sequence[int] | np.ndarray) -> str:
         value, others = self.values[places[0]], self.rows[places[1:]].tolist()
-        return (
-            f"row {self.rows[places[0]]}, column {self.name!r} "
-            + (f"holds {quoted(value)}" if value != "" else "is empty")
-            + (f" (see also {row_list(others)})" if others else "")
-        )
+        row = self.rows[places[0]]
+        said = tr("row {row}, column {column!r} is empty", row=row, column=self.name)
+        if value != "":
+            said = tr(
+                "row {row}, column {column!r} holds {value}",
+                row=row,
+                column=self.name,
+                value=quoted(value),
+            )
+        return tr("{said} (see also {rows})", said=said, rows=row_list(others)) if others else said
 
     def fault(self, places: Sequence[int] | np.ndarray, cause: str, **advice: str) -> FileFault:
-        return FileFault(f"{self.file}: {self.where(places)}, {cause}", **advice)
+        said = tr("{file}: {where}, {cause}", file=self.file, where=self.where(places), cause=cause)
+        return FileFault(said, **advice)
 
     def among(self, wanted: Set[Cell]) -> list[int]:
         return [place for place, cell in enumerate(self.values) if cell in wanted] if wanted else []
 
     @property
     def other_readings(self) -> str:
-        return (
-            f"Or pass categorical=[{self.name!r}] if its values are categories, or leave the "
-            f"column out with ignore=[{self.name!r}]."
+        return tr(
+            "Or pass categorical=[{column!r}] if its values are categories, or leave the "
+            "column out with ignore=[{column!r}].",
+            column=self.name,
         )
 
 
@@ -99,14 +107,20 @@ def learn_feature(cells: Cells, literal: bool) -> Column:
     count = len(set(map(value_key, set(cells.values))))
     if count > min(MAX_CATEGORIES, max(5, 0.8 * len(cells.rows))):
         raise FileFault(
-            f"{cells.file}: column {cells.name!r} has {count:,} different values in "
-            f"{len(cells.rows):,} rows, like a name, a date or an identifier, and each would "
-            "become a feature. Use another column.",
+            tr(
+                "{file}: column {column!r} has {count:,} different values in {total:,} rows, "
+                "like a name, a date or an identifier, and each would become a feature. Use "
+                "another column.",
+                file=cells.file,
+                column=cells.name,
+                count=count,
+                total=len(cells.rows),
+            ),
             categorical=cells.other_readings,
         )
     if numeric := cells.among(set(filter(numerals.is_number, set(cells.values)))):
         raise cells.fault(
-            numeric, "a number among words. Correct it.", categorical=cells.other_readings
+            numeric, tr("a number among words. Correct it."), categorical=cells.other_readings
         )
     return Column(cells.name, categories(cells, literal))
 
@@ -134,14 +148,19 @@ def categories(cells: Cells, literal: bool) -> tuple[str, ...]:
     if noted := [key for key in bare if bare[key] != key and bare[key] in spellings]:
         raise cells.fault(
             cells.among({cell for cell in set(cells.values) if value_key(cell) == noted[0]}),
-            "which looks like another value with a comment after it. Delete the comment.",
+            tr("which looks like another value with a comment after it. Delete the comment."),
             categorical=cells.other_readings,
         )
     if merged := [list(words) for words in spellings.values() if len(words) > 1]:
         warn(
-            f"{cells.file}: in column {cells.name!r}, values that differ only in case, width or a "
-            f"full stop were read as one, such as {listing(merged[0])}.",
-            categorical=f"To keep them apart, pass categorical=[{cells.name!r}].",
+            tr(
+                "{file}: in column {column!r}, values that differ only in case, width or a "
+                "full stop were read as one, such as {names}.",
+                file=cells.file,
+                column=cells.name,
+                names=listing(merged[0]),
+            ),
+            categorical=tr("To keep them apart, pass categorical=[{column!r}].", column=cells.name),
         )
     return tuple(sorted(next(iter(words)) for words in spellings.values()))
 
@@ -162,20 +181,28 @@ def read_numbers(cells: Cells, column: Column, mark: str | None) -> np.ndarray:
     values = numerals.numbers(cells.values, mark or ".")
     if len(unreadable := np.flatnonzero(np.isnan(values))):
         if numerals.is_number(cells.values[unreadable[0]]):
-            raise cells.fault(unreadable, f"but the decimal mark is {mark!r}. Use one throughout.")
+            raise cells.fault(
+                unreadable, tr("but the decimal mark is {mark!r}. Use one throughout.", mark=mark)
+            )
         raise cells.fault(
             unreadable,
-            "which is not a number. Write a plain number.",
+            tr("which is not a number. Write a plain number."),
             categorical=cells.other_readings,
         )
     if not mark and len(unclear := np.flatnonzero(values != numerals.numbers(cells.values, ","))):
         raise cells.fault(
             unclear,
-            "where the mark may be a decimal mark or may group thousands.",
-            decimal="Pass decimal='.' or decimal=',', or save the numbers with another count of "
-            "decimals.",
+            tr("where the mark may be a decimal mark or may group thousands."),
+            decimal=tr(
+                "Pass decimal='.' or decimal=',', or save the numbers with another count of "
+                "decimals."
+            ),
         )
     if odd := cells.among(numerals.in_other_units(cells.values, column.unit)):
-        usual = f"in {column.unit}" if column.unit else "plain numbers"
-        raise cells.fault(odd, f"but this column's values are {usual}. Write them all alike.")
+        raise cells.fault(
+            odd,
+            tr("but this column's values are in {unit}. Write them all alike.", unit=column.unit)
+            if column.unit
+            else tr("but this column's values are plain numbers. Write them all alike."),
+        )
     return values

@@ -8,16 +8,17 @@ from itertools import islice
 
 from svmlib.base.optional import require
 from svmlib.data.readers.wording import FileFault, name_key, quoted, warn
+from svmlib.language import tr, translatable
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 CODE_PAGES = {
-    "cp1252": "Western European",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "gb18030": "Simplified Chinese",
-    "big5hkscs": "Traditional Chinese",
-    "cp932": "Japanese",
-    "cp949": "Korean",
+    "cp1252": translatable("Western European"),
+    "cp1250": translatable("Central European"),
+    "cp1251": translatable("Cyrillic"),
+    "gb18030": translatable("Simplified Chinese"),
+    "big5hkscs": translatable("Traditional Chinese"),
+    "cp932": translatable("Japanese"),
+    "cp949": translatable("Korean"),
 }
 # Western files are far more common, and chardet alone would read "naïve" as Czech "naďve".
 PRIOR = {"cp1252": 3}
@@ -41,19 +42,29 @@ class Text:
             for number, line in enumerate(io.TextIOWrapper(source, self.encoding, self.errors), 1):
                 if "\0" in line:
                     raise ValueError(
-                        f"{self.name}, line {number} has a zero byte, so the file is damaged or is "
-                        "not text. Export the data again, as CSV."
+                        tr(
+                            "{file}, line {number} has a zero byte, so the file is damaged or "
+                            "is not text. Export the data again, as CSV.",
+                            file=self.name,
+                            number=number,
+                        )
                     )
                 yield line.strip("\ufeff\x1a\n")
         except LookupError:
-            raise ValueError(f"There is no encoding {self.encoding!r}. Try 'utf-8'.") from None
+            raise ValueError(
+                tr("There is no encoding {encoding!r}. Try 'utf-8'.", encoding=self.encoding)
+            ) from None
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 number += error.object.count(b"\n", 0, error.start)
             raise FileFault(
-                f"{self.name}, line {number + 1} is not valid {self.encoding}. Save it as 'CSV "
-                "UTF-8'.",
-                encoding="Or pass the right encoding=.",
+                tr(
+                    "{file}, line {number} is not valid {encoding}. Save it as 'CSV UTF-8'.",
+                    file=self.name,
+                    number=number + 1,
+                    encoding=self.encoding,
+                ),
+                encoding=tr("Or pass the right encoding=."),
             ) from None
 
 
@@ -74,9 +85,15 @@ def announce(text: Text, expected: Sequence[str]) -> None:
     first = words.partition("\n")[0]
     if not any(name_key(name) in name_key(words) for name in expected if not name.isascii()):
         warn(
-            f"{text.name} is not in UTF-8, and was taken to say {quoted(first)} in "
-            f"{CODE_PAGES[text.encoding]}.",
-            encoding=f"If that is wrong, pass another than encoding={text.encoding!r}.",
+            tr(
+                "{file} is not in UTF-8, and was taken to say {value} in {language}.",
+                file=text.name,
+                value=quoted(first),
+                language=tr(CODE_PAGES[text.encoding]),
+            ),
+            encoding=tr(
+                "If that is wrong, pass another than encoding={encoding!r}.", encoding=text.encoding
+            ),
         )
 
 

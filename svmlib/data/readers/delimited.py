@@ -11,13 +11,18 @@ from typing import Any
 from svmlib.data.readers.decoding import Text
 from svmlib.data.readers.files import check_cells, check_rows
 from svmlib.data.readers.wording import Cell, Row
+from svmlib.language import tr, translatable
 
 # A tie goes to the earlier one: with decimal commas, commas split every row evenly too.
 SEPARATORS = "\t;|；,，"
 SAMPLE_LINES, SAMPLE_CHARACTERS = 200, 2_000_000
 OTHER_FORMATS = {
-    r'\A\s*(<[?!]|<html|<table|\[\s*\{|\{\s*")': "HTML, XML or JSON. Export the table as CSV",
-    r"^@relation\s[\s\S]*^@attribute\s": "in Weka's ARFF format. Save it from Weka as CSV",
+    r'\A\s*(<[?!]|<html|<table|\[\s*\{|\{\s*")': translatable(
+        "{file} is HTML, XML or JSON. Export the table as CSV."
+    ),
+    r"^@relation\s[\s\S]*^@attribute\s": translatable(
+        "{file} is in Weka's ARFF format. Save it from Weka as CSV."
+    ),
 }
 
 
@@ -26,11 +31,16 @@ def split_rows(text: Text, separator: str | None) -> tuple[Iterator[Row], str]:
     top = _first_lines(text)
     for pattern, kind_and_remedy in OTHER_FORMATS.items():
         if re.search(pattern, "\n".join(top), re.IGNORECASE | re.MULTILINE):
-            raise ValueError(f"{text.name} is {kind_and_remedy}.")
+            raise ValueError(tr(kind_and_remedy, file=text.name))
     declared = re.fullmatch(r'"?sep=(.)"?', next(iter(text), ""), re.IGNORECASE)
     separator = separator or (declared[1] if declared else _find_separator(top))
     if not isinstance(separator, str) or len(separator) != 1 or separator in '"\n\r':
-        raise ValueError(f"The separator must be one character, such as ';', not {separator!r}.")
+        raise ValueError(
+            tr(
+                "The separator must be one character, such as ';', not {separator!r}.",
+                separator=separator,
+            )
+        )
     _check_size(text, separator, top)
     lines: Iterable[str] = map(str.strip, text) if separator == " " else text
     if declared:
@@ -81,9 +91,13 @@ def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
                 yield number, cells
     except csv.Error:
         raise ValueError(
-            f'{name}, row {number + 1}: a quotation mark (") is not closed, or a cell is longer '
-            f"than {csv.field_size_limit():,} characters. Close or remove the mark, or shorten "
-            "the cell."
+            tr(
+                '{file}, row {number}: a quotation mark (") is not closed, or a cell is longer '
+                "than {limit:,} characters. Close or remove the mark, or shorten the cell.",
+                file=name,
+                number=number + 1,
+                limit=csv.field_size_limit(),
+            )
         ) from None
 
 

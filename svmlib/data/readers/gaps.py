@@ -7,6 +7,7 @@ import numpy as np
 from svmlib.data.readers.columns import Cells, missing_places
 from svmlib.data.readers.sheet import Sheet
 from svmlib.data.readers.wording import FileFault, warn
+from svmlib.language import tr
 
 MOST_NAMED = 5
 
@@ -55,16 +56,37 @@ def select(
     if not fatal:
         return chosen
 
-    count, report = f"{np.sum(~kept):,} of {len(kept):,} rows", _report(chosen, fatal)
+    count, total, report = np.sum(~kept), len(kept), _report(chosen, fatal)
     if missing == "error" or not kept.any():
-        ways = "missing='drop' to skip them, missing='keep' to leave NaN in the gaps, or "
+        ways = tr("Or pass ignore= to leave a column out.")
+        if missing == "error":
+            ways = tr(
+                "Or pass missing='drop' to skip them, missing='keep' to leave NaN in the gaps, "
+                "or ignore= to leave a column out."
+            )
         raise FileFault(
-            f"{sheet.name}: values are missing in {count}: {report}. Fill them in, or delete those "
-            "rows.",
-            missing=f"Or pass {ways if missing == 'error' else ''}ignore= to leave a column out.",
-            categorical="If a mark such as 'NA' is a category, list its column in categorical=.",
+            tr(
+                "{file}: values are missing in {count:,} of {total:,} rows: {report}. Fill "
+                "them in, or delete those rows.",
+                file=sheet.name,
+                count=count,
+                total=total,
+                report=report,
+            ),
+            missing=ways,
+            categorical=tr(
+                "If a mark such as 'NA' is a category, list its column in categorical=."
+            ),
         )
-    warn(f"{sheet.name}: skipped {count} for missing values: {report}.")
+    warn(
+        tr(
+            "{file}: skipped {count:,} of {total:,} rows for missing values: {report}.",
+            file=sheet.name,
+            count=count,
+            total=total,
+            report=report,
+        )
+    )
     return chosen
 
 
@@ -80,5 +102,9 @@ def _report(chosen: Selection, places: list[int]) -> str:
         for place in worst[:MOST_NAMED]
     ]
     if rest := len(worst[MOST_NAMED:]):
-        parts.append(f"and no more often in {rest:,} other column{'s' * (rest > 1)}")
-    return "; ".join(parts)
+        parts.append(
+            tr("and no more often in {rest:,} other columns", rest=rest)
+            if rest > 1
+            else tr("and no more often in 1 other column")
+        )
+    return tr("; ").join(parts)

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 
 from svmlib.data.readers.numerals import is_number
 from svmlib.data.readers.wording import Cell, FileFault, listing, name_key, tidy
+from svmlib.language import tr
 
 Rows = dict[int, list[Cell]]
 # A spreadsheet's errors, such as #N/A and #DIV/0!, are gaps and not comments.
@@ -44,10 +45,17 @@ def find(rows: Rows, name: str, expected: Sequence[str]) -> int:
     if wide and wide[0] < first and not _has_number(top[narrow := wide[wide.index(first) - 1]]):
         return narrow  # The rows are then refused for their width, which is the real fault.
     raise FileFault(
-        f"{name}, row {first} looks like data, not column names: {listing(top[first])}. Put a "
-        "name above every column.",
-        header_row="Or pass header_row= with the number of the row of names, or header_row=0 to "
-        "call them 'column 1', 'column 2' and so on.",
+        tr(
+            "{file}, row {first} looks like data, not column names: {names}. Put a name above "
+            "every column.",
+            file=name,
+            first=first,
+            names=listing(top[first]),
+        ),
+        header_row=tr(
+            "Or pass header_row= with the number of the row of names, or header_row=0 to call "
+            "them 'column 1', 'column 2' and so on."
+        ),
     )
 
 

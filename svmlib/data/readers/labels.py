@@ -10,6 +10,7 @@ import numpy as np
 from svmlib.data.readers import columns, numerals
 from svmlib.data.readers.columns import Cells, Column
 from svmlib.data.readers.wording import listing, tidy, value_key, warn
+from svmlib.language import tr
 
 MAX_SPELLINGS = 10_000
 MAX_TEXT_BYTES = 50_000_000
@@ -42,8 +43,13 @@ def from_numbers(cells: Cells, column: Column, values: np.ndarray) -> tuple[np.n
         return y, replace(column, spellings=written[:MAX_SPELLINGS])
     if clash and not CODE.fullmatch(min(clash, key=len)):
         warn(
-            f"{cells.file}: in column {cells.name!r}, the labels {listing(clash)} are equal as "
-            "numbers, and were kept apart as text. If they are one class, write them alike."
+            tr(
+                "{file}: in column {column!r}, the labels {names} are equal as numbers, and "
+                "were kept apart as text. If they are one class, write them alike.",
+                file=cells.file,
+                column=cells.name,
+                names=listing(clash),
+            )
         )
     column = Column(cells.name, columns.categories(cells, True), literal=True)
     return from_codes(columns.category_codes(cells, column), column), column

@@ -23,6 +23,7 @@ from svmlib.data.readers.wording import (
     warn,
 )
 from svmlib.data.readers.workbook import workbook_rows
+from svmlib.language import tr
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,23 @@ class Sheet:
         found = self.matches(name)
         if not found:
             raise FileFault(
-                f"{self.name} has no column {name!r}. Its columns are {listing(self.header, 30)}.",
-                header_row="If these are not the names, pass header_row= or separator=.",
+                tr(
+                    "{file} has no column {name!r}. Its columns are {names}.",
+                    file=self.name,
+                    name=name,
+                    names=listing(self.header, 30),
+                ),
+                header_row=tr("If these are not the names, pass header_row= or separator=."),
             )
         if len(found) > 1:
-            raise ValueError(f"{self.name} has {len(found)} columns called {name!r}. Rename them.")
+            raise ValueError(
+                tr(
+                    "{file} has {count} columns called {name!r}. Rename them.",
+                    file=self.name,
+                    count=len(found),
+                    name=name,
+                )
+            )
         return found[0]
 
     @cached_property
@@ -90,11 +103,13 @@ def read_sheet(
     top = next(batches(rows), [])
     if not top and header_row:
         raise FileFault(
-            f"{name} has nothing in row {header_row!r}.",
-            header_row="header_row counts from 1, and 0 means that there is no header.",
+            tr("{file} has nothing in row {header_row!r}.", file=name, header_row=header_row),
+            header_row=tr("header_row counts from 1, and 0 means that there is no header."),
         )
     if not top:
-        raise ValueError(f"{name} is empty. It needs a row of column names, and data below it.")
+        raise ValueError(
+            tr("{file} is empty. It needs a row of column names, and data below it.", file=name)
+        )
     if header_row is None:
         header_row = headers.find(dict(top), name, expected)
         if separator is None:
@@ -105,7 +120,13 @@ def read_sheet(
     titles = headers.titles(dict(top), header_row, separator)
     columns, numbers = _pack(_without_comments(body, name), titles, name, separator, expected)
     if not numbers:
-        raise ValueError(f"{name} has no data below row {header_row}, its header. Add some rows.")
+        raise ValueError(
+            tr(
+                "{file} has no data below row {header_row}, its header. Add some rows.",
+                file=name,
+                header_row=header_row,
+            )
+        )
 
     named = dict(enumerate(titles))
     kept = [place for place in range(len(columns)) if named.get(place) or columns.any(place)]
@@ -130,8 +151,12 @@ def _without_comments(rows: Iterator[Row], name: str) -> Iterator[Row]:
             yield number, cells
     if skipped:
         warn(
-            f"{name}: skipped {row_list(skipped)} as commented out. If a row is data, remove the "
-            "sign at its start."
+            tr(
+                "{file}: skipped {rows} as commented out. If a row is data, remove the sign at "
+                "its start.",
+                file=name,
+                rows=row_list(skipped),
+            )
         )
 
 
@@ -162,18 +187,26 @@ def _pack(
     label = [name_key(name) for name in expected[-1:]] if len(expected) > 1 else []
     spare = [title for title in titles[widest:] if title and name_key(title) not in label]
     if numbers and spare and separator:
-        cause = (
-            f"{name}: the header has {width} names, but no row has more than {widest} values, so "
-            f"nothing stands under {listing(spare)}. If a name holds the separator, put "
-            "quotation marks around it."
+        cause = tr(
+            "{file}: the header has {width} names, but no row has more than {widest} values, "
+            "so nothing stands under {names}. If a name holds the separator, put quotation "
+            "marks around it.",
+            file=name,
+            width=width,
+            widest=widest,
+            names=listing(spare),
         )
         if separator == " ":
             raise ValueError(cause)
         warn(cause)
     elif short and widest == width:
         warn(
-            f"{name}: values are lacking in {row_list(short)}, and spaces do not show which. They "
-            "were taken to be the last ones. Write NA in each gap."
+            tr(
+                "{file}: values are lacking in {rows}, and spaces do not show which. They were "
+                "taken to be the last ones. Write NA in each gap.",
+                file=name,
+                rows=row_list(short),
+            )
         )
     return columns, numbers
 
@@ -181,7 +214,14 @@ def _pack(
 def _check_overhang(number: int, cells: list[Cell], width: int, name: str) -> None:
     if (extent := headers.extent(cells)) > width:
         raise ValueError(
-            f"{name}, row {number} has {quoted(cells[extent - 1])} in column {extent}, but the "
-            f"table has {width} columns. Name every column, or put quotation marks around a "
-            "value that holds the separator."
+            tr(
+                "{file}, row {number} has {value} in column {extent}, but the table has "
+                "{width} columns. Name every column, or put quotation marks around a value "
+                "that holds the separator.",
+                file=name,
+                number=number,
+                value=quoted(cells[extent - 1]),
+                extent=extent,
+                width=width,
+            )
         )

@@ -14,9 +14,11 @@ from svmlib.data.readers.files import check_cells
 from svmlib.data.readers.gaps import Selection, select
 from svmlib.data.readers.sheet import Sheet
 from svmlib.data.readers.wording import FileFault, as_text, listing, warn
+from svmlib.language import tr
 
 IDENTIFIER = re.compile(
-    r"(?i:(.*[\s_.-])?id|id[\s_.-].*|no\.?|nr\.?|#|index|row|unnamed: ?0|.*[编序]号)|.*[a-z]I[dD]"
+    r"(?i:(.*[\s_.-])?id|id[\s_.-].*|no\.?|nr\.?|#|index|row|unnamed: ?0|.*[编序学工单]号)|"
+    r".*[a-z]I[dD]"
 )
 
 
@@ -98,13 +100,24 @@ def to_table_like(
     for column in wanted:
         if (rival := found.setdefault(sheet.find(column.name), column)) is not column:
             raise ValueError(
-                f"{sheet.name} has one column for both {rival.name!r} and {column.name!r}. Give "
-                "each its own, spelt as in the training file."
+                tr(
+                    "{file} has one column for both {other!r} and {column!r}. Give each its "
+                    "own, spelt as in the training file.",
+                    file=sheet.name,
+                    other=rival.name,
+                    column=column.name,
+                )
             )
     literal = {place: column.literal for place, column in found.items()}
     chosen, places = select(sheet, literal, missing), list(found)
     if len(wanted) > len(layout.features) and not chosen.present(places[-1]).all():
-        warn(f"{sheet.name}: some rows have no label, so column {wanted[-1].name!r} went unused.")
+        warn(
+            tr(
+                "{file}: some rows have no label, so column {column!r} went unused.",
+                file=sheet.name,
+                column=wanted[-1].name,
+            )
+        )
         places.pop()
     return _encode(chosen, places, layout, decimal, unseen, training=False)
 
@@ -118,17 +131,26 @@ def _feature_places(
         features = [name for name in rest if name not in sheet.unnamed]
         if unnamed := [name for name in rest if name in sheet.unnamed]:
             warn(
-                f"{sheet.name}: {listing(unnamed)} had no name in the header and went unused. To "
-                "use a column, name it."
+                tr(
+                    "{file}: {names} had no name in the header and went unused. To use a "
+                    "column, name it.",
+                    file=sheet.name,
+                    names=listing(unnamed),
+                )
             )
     places = [place for place in map(sheet.find, features) if place not in ignored]
     if target in places or len(set(places)) < len(places):
-        raise ValueError("A column is chosen twice. Choose different ones for features and label.")
+        raise ValueError(
+            tr("A column is chosen twice. Choose different ones for features and label.")
+        )
     if not places:
         raise FileFault(
-            f"{sheet.name} has no column left to use as a feature. Choose at least one besides the "
-            "label.",
-            separator="If the columns were not told apart, pass separator=.",
+            tr(
+                "{file} has no column left to use as a feature. Choose at least one besides "
+                "the label.",
+                file=sheet.name,
+            ),
+            separator=tr("If the columns were not told apart, pass separator=."),
         )
     return places
 
@@ -139,8 +161,12 @@ def _learn_feature(chosen: Selection, place: int, literal: bool) -> Column:
     if not chosen.present(place).any():
         name = chosen.sheet.header[place]
         raise FileFault(
-            f"{chosen.sheet.name}: column {name!r} has no values. Delete it.",
-            ignore=f"Or pass ignore=[{name!r}].",
+            tr(
+                "{file}: column {name!r} has no values. Delete it.",
+                file=chosen.sheet.name,
+                name=name,
+            ),
+            ignore=tr("Or pass ignore=[{name!r}].", name=name),
         )
     return columns.learn_feature(chosen.cells(place), literal)
 
@@ -155,7 +181,7 @@ def _encode(
 ) -> Table:
     """`places` holds the features in the layout's order, then the label if there is one."""
     names = [name for column in layout.features for name in column.feature_names]
-    remedy = "Leave out the columns with many categories."
+    remedy = tr("Leave out the columns with many categories.")
     check_cells(len(chosen.rows), len(names), chosen.sheet.name, remedy)
     pairs = list(zip(places, [*layout.features, layout.label], strict=False))
     numeric = [place for place, column in pairs if not column.categories]
@@ -208,9 +234,11 @@ def _known_codes(cells: Cells, column: Column, is_label: bool, unseen: str) -> n
         escape = f"ignore=[{column.name!r}]" if is_label else "unseen='zeros'"
         raise cells.fault(
             np.flatnonzero(codes < 0),
-            f"which the training rows do not have: they have {listing(column.categories or ())}. "
-            "Correct it.",
-            unseen=f"Or pass {escape}.",
+            tr(
+                "which the training rows do not have: they have {names}. Correct it.",
+                names=listing(column.categories or ()),
+            ),
+            unseen=tr("Or pass {escape}.", escape=escape),
         )
     return codes
 
@@ -228,7 +256,11 @@ def _warn_of_identifiers(table: Table, sheet: Sheet) -> None:
         is_named = "=" not in name and IDENTIFIER.fullmatch(name)
         if is_named or (len(values) >= 10 and numbers_the_rows(values, len(sheet.rows))):
             warn(
-                f"{sheet.name}: column {name!r} looks like a row number or an identifier, and is "
-                "used as a feature.",
-                ignore=f"To leave it out, pass ignore=[{name!r}].",
+                tr(
+                    "{file}: column {name!r} looks like a row number or an identifier, and is "
+                    "used as a feature.",
+                    file=sheet.name,
+                    name=name,
+                ),
+                ignore=tr("To leave it out, pass ignore=[{name!r}].", name=name),
             )

@@ -10,6 +10,7 @@ import numpy as np
 from svmlib.data.readers import numerals
 from svmlib.data.readers.packing import Columns
 from svmlib.data.readers.wording import Cell, quoted, tidy
+from svmlib.language import tr
 
 TOTAL = r"(?:grand |sub[ -]?)?totals?|(?:zwischen|gesamt)?summe|gesamt|[合总總小][计計]"
 SUMMARY = rf"{TOTAL}|sum|average|avg|mean|平均值?"
@@ -25,8 +26,13 @@ def check_totals(columns: Columns, header: list[str], rows: list[int], name: str
 
     def refuse(place: int, evidence: str) -> ValueError:
         return ValueError(
-            f"{name}, row {rows[place]} {evidence}, so it seems to sum up the others. Delete it "
-            "or, if it is a point, rename or move it."
+            tr(
+                "{file}, row {row} {evidence}, so it seems to sum up the others. Delete it or, if "
+                "it is a point, rename or move it.",
+                file=name,
+                row=rows[place],
+                evidence=evidence,
+            )
         )
 
     numbers = list(islice(_number_columns(columns), MOST_COLUMNS))
@@ -38,15 +44,23 @@ def check_totals(columns: Columns, header: list[str], rows: list[int], name: str
             words = SUMMARY if column == first else TOTAL
             is_last = places == [len(rows) - 1]
             if is_last and re.fullmatch(rf"({words})[:：]?", tidy(title), re.IGNORECASE):
-                verb = "begins with" if column == first else "holds"
-                raise refuse(places[0], f"{verb} {quoted(title)}")
+                if column == first:
+                    raise refuse(places[0], tr("begins with {value}", value=quoted(title)))
+                raise refuse(places[0], tr("holds {value}", value=quoted(title)))
             if _add_up(numbers, np.array(places)):
-                raise refuse(places[0], f"holds {quoted(title)} in column {header[column]!r}")
+                raise refuse(
+                    places[0],
+                    tr(
+                        "holds {value} in column {column!r}",
+                        value=quoted(title),
+                        column=header[column],
+                    ),
+                )
     # With no word to go by, only sums that cannot be chance will do.
     ends = [values for values in numbers if values[-1] > np.nanmax(values[:-1], initial=0)]
     sums = sum(np.isclose(np.nansum(values[:-1]), values[-1], 1e-9, 0) for values in ends)
     if len(rows) > 5 and sums >= max(2, len(numbers) - 1):
-        raise refuse(-1, "holds the sums of its columns")
+        raise refuse(-1, tr("holds the sums of its columns"))
 
 
 def _number_columns(columns: Columns) -> Iterator[np.ndarray]:

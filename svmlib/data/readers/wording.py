@@ -4,7 +4,9 @@ import re
 import sys
 import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+from svmlib.language import tr
 
 Cell = str | float  # Only a workbook has cells that are numbers already.
 Row = tuple[int, list[Cell]]  # With its number, as a spreadsheet shows it.
@@ -17,7 +19,7 @@ class Notice(Exception):
     """
 
     def __init__(self, plain: str, **advice: str) -> None:
-        super().__init__(" ".join([plain, *advice.values()]))
+        super().__init__(sentences(plain, *advice.values()))
         self.plain, self.options = plain, set(advice)
 
 
@@ -58,14 +60,28 @@ def warn(message: str, **advice: str) -> None:
 
 
 def row_list(numbers: Sequence[int]) -> str:
-    return f"row{'s' * (len(numbers) > 1)} {listing(numbers)}"
+    if len(numbers) > 1:
+        return tr("rows {numbers}", numbers=listing(numbers))
+    return tr("row {numbers}", numbers=listing(numbers))
 
 
 def quoted(cell: Cell) -> str:
     text = as_text(cell)
-    return repr(text if len(text) <= 40 else text[:40] + "…")
+    written = repr(text if len(text) <= 40 else text[:40] + "…")
+    return tr("'{text}'", text=written[1:-1]) if written[0] == "'" else written
 
 
 def listing(items: Sequence[object], most: int = 8) -> str:
-    shown = ", ".join(quoted(item) if isinstance(item, str) else str(item) for item in items[:most])
-    return shown + (f" and {len(items) - most:,} more" if len(items) > most else "")
+    shown = with_commas(quoted(item) if isinstance(item, str) else item for item in items[:most])
+    if len(items) > most:
+        return tr("{shown} and {count:,} more", shown=shown, count=len(items) - most)
+    return shown
+
+
+def with_commas(items: Iterable[object]) -> str:
+    return tr(", ").join(map(str, items))
+
+
+def sentences(*parts: str) -> str:
+    """One after another. A Chinese full stop brings its own space."""
+    return "".join(part if part.endswith("。") else f"{part} " for part in parts).removesuffix(" ")

@@ -12,7 +12,8 @@ from typing import Any
 
 from svmlib.base.optional import require
 from svmlib.data.readers.files import check_bytes, check_cells, check_rows
-from svmlib.data.readers.wording import Cell, Row, listing, name_key, row_list, warn
+from svmlib.data.readers.wording import Cell, Row, listing, name_key, row_list, sentences, warn
+from svmlib.language import tr
 
 MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)["']""")
 
@@ -25,10 +26,13 @@ def workbook_rows(
         sizes = {member.filename: member.file_size for member in archive.infolist()}
     if not any(member.endswith("workbook.xml") for member in sizes):
         raise ValueError(
-            f"{name} is an archive, but not an .xlsx workbook. Unpack it, or save it as .xlsx or "
-            "CSV."
+            tr(
+                "{file} is an archive, but not an .xlsx workbook. Unpack it, or save it as "
+                ".xlsx or CSV.",
+                file=name,
+            )
         )
-    check_bytes(sum(sizes.values()), f"{name}, unpacked,")
+    check_bytes(sum(sizes.values()), tr("{file}, unpacked,", file=name))
     openpyxl = require("openpyxl", "openpyxl", "Reading an .xlsx file")
     with _opening(name):
         book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
@@ -43,7 +47,11 @@ def _opening(name: str) -> Iterator[None]:
             yield
     except Exception as error:
         raise ValueError(
-            f"{name} is damaged ({error}). Open it in a spreadsheet and save it again."
+            tr(
+                "{file} is damaged ({error}). Open it in a spreadsheet and save it again.",
+                file=name,
+                error=error,
+            )
         ) from None
 
 
@@ -61,9 +69,11 @@ def _choose(sheets: list[Any], name: str, wanted: str | None, expected: Sequence
         filled = [sheet for sheet, top in tops.items() if top]
         found = [sheet for sheet in filled if keys & tops[sheet]] or filled or sheets[:1]
     if len(found) != 1:
-        cause = "has several sheets" if wanted is None else f"has no one sheet called {wanted!r}"
         titles = listing([sheet.title for sheet in found or sheets])
-        raise ValueError(f"{name} {cause}. Pass sheet= with one of {titles}.")
+        cause = tr("{file} has several sheets.", file=name)
+        if wanted is not None:
+            cause = tr("{file} has no one sheet called {wanted!r}.", file=name, wanted=wanted)
+        raise ValueError(sentences(cause, tr("Pass sheet= with one of {titles}.", titles=titles)))
     return found[0]
 
 
@@ -95,9 +105,15 @@ def _shown_rows(sheet: Any, name: str) -> Iterator[Row]:
                 cells[place] = value
         yield number, cells
     if skipped:
-        warn(f"{name}: skipped {row_list(skipped)}, struck out.")
+        warn(tr("{file}: skipped {rows}, struck out.", file=name, rows=row_list(skipped)))
     if emptied:
-        warn(f"{name}: the struck-out cells in {row_list(emptied)} were read as empty.")
+        warn(
+            tr(
+                "{file}: the struck-out cells in {rows} were read as empty.",
+                file=name,
+                rows=row_list(emptied),
+            )
+        )
 
 
 def _merges(sheet: Any) -> dict[int, list[tuple[range, int]]]:

@@ -38,6 +38,7 @@ def faults(english: str, translation: str) -> Iterator[str]:
 def _parts(text: str) -> tuple[dict[str, set[str]], str]:
     """The parts that are not to be translated, by kind, and the prose between them."""
     parts = {"field": set(re.findall(r"<<\w+>>", text))}
+    text = text.replace("!r}", "}")  # A language may put its own quotation marks around a field.
     text = re.sub(r"\\text\{[^{}]*\}", r"\\text", text)
     patterns = {"code": CODE, "formula": FORMULA, "link": LINK, "field": FIELD, "tag": TAG}
     for kind, pattern in patterns.items():
