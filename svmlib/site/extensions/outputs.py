@@ -17,6 +17,7 @@ from sphinx.config import Config
 
 import svmlib
 import svmlib.exercises
+from svmlib.language import catalogues
 from svmlib.site.browser import frames
 
 PACKAGE = Path(svmlib.__path__[0])
@@ -36,12 +37,18 @@ def cache_folder(build: Path) -> Path:
     caches = build / "outputs"
     if os.environ.get("SVMLIB_KEEP_OUTPUTS") and (kept := sorted(caches.glob("*"))):
         return kept[0]
-    sources = [p for p in _files(PACKAGE) if p.relative_to(PACKAGE).parts[0] not in NOT_IN_OUTPUTS]
-    current = caches / _digest([*sources, Path(frames.__file__)])
+    current = caches / _digest([*filter(_shapes_outputs, _files(PACKAGE)), Path(frames.__file__)])
     for stale in set(caches.glob("*")) - {current}:
         shutil.rmtree(stale, ignore_errors=True)
     current.mkdir(parents=True, exist_ok=True)
     return current
+
+
+def _shapes_outputs(path: Path) -> bool:
+    """Notebooks run in English, and use no other language's words except in their pictures."""
+    if catalogues.FOLDER in path.parents[1:]:
+        return path.parent.parent == catalogues.FOLDER and path.name == "pictures.po"
+    return path.relative_to(PACKAGE).parts[0] not in NOT_IN_OUTPUTS
 
 
 def _choose_cache(app: Sphinx, config: Config) -> None:

@@ -10,6 +10,9 @@ import pytest
 from browsing import ROOT
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from svmlib.language import catalogues
+from svmlib.site.extensions import outputs
+
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -53,3 +56,21 @@ def test_each_notebook_runs_once_until_its_code_or_svmlib_changes(tmp_path):
     with (tmp_path / "svmlib/models/svc.py").open("a") as source:
         source.write("# A change.\n")
     assert chapters_run_by(tmp_path, *build) == ["one", "two"]
+
+
+def test_only_the_catalogue_of_pictures_makes_notebooks_run_again(tmp_path, monkeypatch):
+    package = tmp_path / "svmlib"
+    monkeypatch.delenv("SVMLIB_KEEP_OUTPUTS", raising=False)
+    monkeypatch.setattr(outputs, "PACKAGE", package)
+    monkeypatch.setattr(catalogues, "FOLDER", package / "language")
+
+    def runs_again(name):
+        before = outputs.cache_folder(tmp_path)
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        (package / name).write_text("changed")
+        return outputs.cache_folder(tmp_path) != before
+
+    for name in "chapters/margin", "exercises/margin", "code/site.static", "contents":
+        assert not runs_again(f"language/zh/{name}.po")
+    assert runs_again("language/zh/pictures.po")
+    assert runs_again("language/catalogues.py")
