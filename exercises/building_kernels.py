@@ -17,6 +17,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 SAFE = Choice(
     id="building-kernels-safe",
@@ -361,7 +362,7 @@ DIFFERENCE = Construction(
     shape=(4,),
     names=("x₁", "x₂", "v₁", "v₂"),
     solution=lambda v: (v.c, 2 * v.c, 4, -1),
-    report=lambda answer, v: f"The sum is {_double_sum(answer, v.c):.4g}.",
+    report=lambda answer, v: tr("The sum is {total:.4g}.", total=_double_sum(answer, v.c)),
     requirements=[
         Requirement(
             "One of your numbers is below the least that is allowed.",

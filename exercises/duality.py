@@ -15,6 +15,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 from ._inputs import multipliers_and_points
 
@@ -380,9 +381,10 @@ CERTIFICATE = Construction(
     shape=(3,),
     names=("α₁", "α₂", "α₃"),
     solution=lambda v: v.alpha,
-    report=lambda alpha, v: (
-        f"It has Σ αᵢyᵢ = {round(alpha @ v.y, 9) + 0:.4g} "
-        f"and D = {dual_objective(alpha, v.X, v.y):.4g}."
+    report=lambda alpha, v: tr(
+        "It has Σ αᵢyᵢ = {balance:.4g} and D = {value:.4g}.",
+        balance=round(alpha @ v.y, 9) + 0,
+        value=dual_objective(alpha, v.X, v.y),
     ),
     requirements=[
         Requirement(

@@ -15,6 +15,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 COVERED = Choice(
     id="feature-spaces-covered",
@@ -342,7 +343,7 @@ UNSEEN = Construction(
     shape=(3,),
     names=("p", "q", "r"),
     solution=lambda v: (v.product, -v.total, 1),
-    report=lambda p, v: "At the training points it is {:.4g} and {:.4g}.".format(
+    report=lambda p, v: tr("At the training points it is {:.4g} and {:.4g}.").format(
         *_polynomial(p, v)
     ),
     requirements=[

@@ -17,6 +17,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 from ._inputs import points
 
@@ -144,7 +145,7 @@ ROWS = Number(
         does the complexity term of (14.9) come down to $<<target>>$?
     """,
     numbers=_target,
-    units=("training points", "points", "rows"),
+    units=("training points", "points", "rows", "个训练点", "个点", "个", "行"),
     solution=lambda v: v.answer,
     mistakes=[
         Mistake("That is √n. The term falls only as the square root.", lambda v: v.answer**0.5),
@@ -319,8 +320,10 @@ TIGHT = Construction(
     """,
     shape=(3, 3),
     solution=lambda v: np.eye(3),
-    report=lambda X, v: (
-        f"The first pass has {_mistakes_on(X)} of 3 mistakes, and R²‖w‖² is {_bound(X):.4g}."
+    report=lambda X, v: tr(
+        "The first pass has {count} of 3 mistakes, and R²‖w‖² is {bound:.4g}.",
+        count=_mistakes_on(X),
+        bound=_bound(X),
     ),
     requirements=[
         Requirement(

@@ -13,6 +13,8 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.grading.kinds.draw import Phrase
+from svmlib.language import tr
 
 from ._inputs import multipliers_and_points
 
@@ -90,7 +92,11 @@ GAMMA = Choice(
 
 def _change_of_units(draw: Draw) -> Numbers:
     old, new, factor = draw.choice(
-        [("years", "quarters", 4), ("feet", "inches", 12), ("yards", "feet", 3)]
+        [
+            (Phrase("years"), Phrase("quarters"), 4),
+            (Phrase("feet"), Phrase("inches"), 12),
+            (Phrase("yards"), Phrase("feet"), 3),
+        ]
     )
     gamma = draw.choice([0.18, 0.36, 0.72, 1.8, 3.6])
     return Numbers(old=old, new=new, factor=factor, gamma=gamma, answer=gamma / factor**2)
@@ -339,7 +345,9 @@ NO_KERNEL = Construction(
     numbers=_reach,
     shape=(None, 2),
     solution=lambda v: [(0, 0), (v.step, 0), (v.end, 0)],
-    report=lambda X, v: f"The smallest eigenvalue of its matrix is {_least_eigenvalue(X, v):.4g}.",
+    report=lambda X, v: tr(
+        "The smallest eigenvalue of its matrix is {least:.4g}.", least=_least_eigenvalue(X, v)
+    ),
     requirements=[
         Requirement(
             "With one or two points the matrix is the identity or all ones. You need more.",

@@ -14,6 +14,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 from ._inputs import points
 
@@ -355,7 +356,9 @@ IDLE = Construction(
     shape=(2,),
     names=("x₁", "x₂"),
     solution=lambda v: v.z,
-    report=lambda z, v: f"The SVM of the first two points gives it the score {_score(z, v):.4g}.",
+    report=lambda z, v: tr(
+        "The SVM of the first two points gives it the score {score:.4g}.", score=_score(z, v)
+    ),
     requirements=[
         Requirement(
             "Your point breaks its constraint, so the street must move, and it gets α > 0.",

@@ -16,6 +16,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 from ._inputs import points
 
@@ -342,7 +343,11 @@ L1_TIE = Construction(
     shape=(2,),
     names=("w₁", "w₂"),
     solution=lambda v: (0.2 / v.k, 0.8 / v.k),
-    report=lambda w, v: f"It has y·f(x) = {v.k * w.sum():.4g} and a penalty of {abs(w).sum():.4g}.",
+    report=lambda w, v: tr(
+        "It has y·f(x) = {score:.4g} and a penalty of {penalty:.4g}.",
+        score=v.k * w.sum(),
+        penalty=abs(w).sum(),
+    ),
     requirements=[
         Requirement(
             "A hard margin needs y·f(x) ≥ 1 at both points.",

@@ -13,6 +13,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 from ._inputs import line_and_points
 
@@ -355,7 +356,9 @@ TILT = Construction(
     shape=(2,),
     names=("x₁", "x₂"),
     solution=lambda v: v.z,
-    report=lambda z, v: f"The boundary turns by {_tilt(z, v):.1f}°." if z[0] > v.boundary else "",
+    report=lambda z, v: (
+        tr("The boundary turns by {angle:.1f}°.", angle=_tilt(z, v)) if z[0] > v.boundary else ""
+    ),
     requirements=[
         Requirement(
             "The present boundary must put your point strictly on the +1 side.",

@@ -16,6 +16,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 from ._inputs import points
 
@@ -333,7 +334,7 @@ UPHILL = Construction(
     shape=(1,),
     names=("w",),
     solution=lambda v: ((v.low + v.high) / 2,),
-    report=lambda w, v: f"There, y·f(x) = {v.x * w[0]:.4g}.",
+    report=lambda w, v: tr("There, y·f(x) = {score:.4g}.", score=v.x * w[0]),
     requirements=[
         Requirement(
             "The point is active there, so the step lands on the optimum.",

@@ -16,6 +16,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 from ._inputs import points
 
@@ -357,9 +358,10 @@ WIDEST = Construction(
     """,
     shape=(4, 3),
     solution=lambda v: _diagonal_units(0.6, 0.85),
-    report=lambda units, v: (
-        f"The least y f(x) is {_least_score(units):.4g}, "
-        f"and the squares add up to {np.sum(units**2):.4g}."
+    report=lambda units, v: tr(
+        "The least y f(x) is {least:.4g}, and the squares add up to {total:.4g}.",
+        least=_least_score(units),
+        total=np.sum(units**2),
     ),
     requirements=[
         Requirement(

@@ -17,6 +17,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 from ._grams import gram_of_distinct_points
 
@@ -257,7 +258,7 @@ BLIND_SPOT = Construction(
     shape=(2,),
     names=("x₁", "x₂"),
     solution=lambda v: v.answer,
-    report=lambda x, v: f"It has f = {x @ v.w - v.rho:.4g}.",
+    report=lambda x, v: tr("It has f = {score:.4g}.", score=x @ v.w - v.rho),
     requirements=[
         Requirement(
             "One of the measurements must be below zero.",

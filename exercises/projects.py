@@ -6,6 +6,7 @@ import numpy as np
 
 from svmlib.data.sets.projects import Columns, bank_calls, bike_hires, film_reviews
 from svmlib.grading.kinds.project import Project
+from svmlib.language import translatable
 
 _RULES = """
 
@@ -52,7 +53,7 @@ CALLS = Project(
     table=bank_calls,
     label="subscribed",
     measure=hit_rate,
-    wording="a hit rate of {:.1%}",
+    wording=translatable("a hit rate of {:.1%}"),
     target=0.42,
     solution=rank_clients,
     steps=(
@@ -96,7 +97,7 @@ REVIEWS = Project(
     table=film_reviews,
     label="liked",
     measure=accuracy,
-    wording="an accuracy of {:.2%}",
+    wording=translatable("an accuracy of {:.2%}"),
     target=0.86,
     solution=judge_reviews,
     steps=(
@@ -143,7 +144,7 @@ BIKES = Project(
     table=bike_hires,
     label="bikers",
     measure=mean_error,
-    wording="a mean error of {:.2f}",
+    wording=translatable("a mean error of {:.2f}"),
     target=30,
     lower_is_better=True,
     solution=forecast_hires,

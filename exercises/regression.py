@@ -16,6 +16,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 from ._grams import gram_of_distinct_points
 
@@ -296,9 +297,8 @@ FAR_FROM_MEAN = Construction(
     numbers=_level_points,
     shape=(5,),
     solution=lambda v: np.array([v.middle] * 4 + [v.wild]),
-    report=lambda y, v: (
-        f"The mean is {y.mean():.4g}, "
-        f"and the highest optimal b is {_best_levels(y, v.epsilon)[1]:.4g}."
+    report=lambda y, v: tr("The mean is {:.4g}, and the highest optimal b is {:.4g}.").format(
+        y.mean(), _best_levels(y, v.epsilon)[1]
     ),
     requirements=[
         Requirement(

@@ -13,6 +13,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 
 def _two_models(draw: Draw) -> Numbers:
@@ -194,7 +195,12 @@ CONTRADICTION = Construction(
     shape=(2,),
     names=("A", "B"),
     solution=lambda v: (-5, v.B),
-    report=lambda s, v: f"It gives {_chance(s, v.f):.1%} at {v.f:g} and {_chance(s, 2):.1%} at 2.",
+    report=lambda s, v: tr(
+        "It gives {near:.1%} at {f:g} and {far:.1%} at 2.",
+        near=_chance(s, v.f),
+        f=v.f,
+        far=_chance(s, 2),
+    ),
     requirements=[
         Requirement(
             "In (10.2), the probability rises with the score only if A is negative.",

@@ -17,6 +17,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 from ._inputs import multipliers_and_points
 from .duality import dual_objective, weights_from
@@ -356,9 +357,12 @@ def _report_seventh(z: np.ndarray, v: Numbers) -> str:
     if (model := _seventh(z)) is None:
         return ""
     new, old = model.alpha_.round(9)[[6, 2]]
-    report = f"It gets α = {new:.4g}; (2, 2) gets α = {old:.4g}."
+    report = tr("It gets α = {new:.4g}; (2, 2) gets α = {old:.4g}.", new=new, old=old)
     if min(new, old) == 0 and _supports(z, 6) and _supports(z, 2):
-        return f"{report} But α is not unique here, and another optimum has both positive."
+        return tr(
+            "{report} But α is not unique here, and another optimum has both positive.",
+            report=report,
+        )
     return report
 
 

@@ -13,6 +13,8 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.grading.kinds.draw import Phrase
+from svmlib.language import tr
 
 from ._inputs import line_and_points
 
@@ -249,8 +251,8 @@ def _one_outlier(draw: Draw) -> Numbers:
     return Numbers(
         x=x,
         y=np.array([-1, -1, -1, 1, 1, 1]),
-        negatives="{:g}, {:g} and {:g}".format(*x[:3]),
-        positives="{:g}, {:g} and {:g}".format(*x[3:]),
+        negatives=Phrase("{x[0]:g}, {x[1]:g} and {x[2]:g}", x=x[:3]),
+        positives=Phrase("{x[0]:g}, {x[1]:g} and {x[2]:g}", x=x[3:]),
         outlier=x[2],
         centre=centre,
         w=w,
@@ -284,7 +286,11 @@ WORTH_AN_ERROR = Construction(
     shape=(2,),
     names=("w", "b"),
     solution=lambda v: (v.w, v.b),
-    report=lambda line, v: f"It has P = {_price(line, v):.4g} and {_errors(line, v)} error(s).",
+    report=lambda line, v: tr(
+        "It has P = {price:.4g} and {count} error(s).",
+        price=_price(line, v),
+        count=_errors(line, v),
+    ),
     requirements=[
         Requirement(
             "Your line classifies everything correctly. Which point would you give up?",

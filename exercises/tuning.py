@@ -269,7 +269,7 @@ FLIP = Construction(
     numbers=_two_customers,
     shape=(2,),
     names=("age", "income"),
-    units=("years", "岁"),
+    units=("years", "岁", "年"),
     solution=lambda v: v.example,
     requirements=[
         Requirement(

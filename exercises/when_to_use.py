@@ -13,6 +13,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 from ._inputs import line_and_points
 
@@ -189,7 +190,7 @@ ANY_LABELS = Construction(
     shape=(4,),
     names=("w₁", "w₂", "w₃", "w₄"),
     solution=lambda v: v.w,
-    report=lambda w, v: "The scores are {:.3g}, {:.3g} and {:.3g}.".format(*v.X @ w),
+    report=lambda w, v: tr("The scores are {:.3g}, {:.3g} and {:.3g}.").format(*v.X @ w),
     requirements=[
         Requirement(
             "A sample is not on its own side. Settle the first, then use a gene that it lacks to "

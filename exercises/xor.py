@@ -15,6 +15,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
+from svmlib.language import tr
 
 LABELS = np.array([1, 1, -1, -1])
 
@@ -90,8 +91,8 @@ ONE_FEATURE = Construction(
     shape=(4,),
     names=("w₁", "w₂", "w₃", "b"),
     solution=lambda v: v.weights,
-    report=lambda weights, v: (
-        f"The four scores are {', '.join(f'{score:.4g}' for score in _scores(weights, v))}."
+    report=lambda weights, v: tr("The four scores are {:.4g}, {:.4g}, {:.4g}, {:.4g}.").format(
+        *_scores(weights, v)
     ),
     requirements=[
         Requirement(

@@ -14,7 +14,8 @@ LAYERS = {
     "exercises site cli __main__",
     "svmlib.data": "sets readers",
     "svmlib.figures": "toolkit scenes drawing plots widget",
-    "svmlib.grading": "errors kinds catalogue practice course homework marking otter commands",
+    "svmlib.grading": "errors wording kinds translating catalogue practice course homework "
+    "marking otter commands",
     "svmlib.site": "errors translation browser extensions printing commands",
 }
 

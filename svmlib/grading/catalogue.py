@@ -14,28 +14,29 @@ from svmlib.grading.errors import GradingError
 from svmlib.grading.kinds.exercise import Exercise
 from svmlib.grading.kinds.function import describe_error
 from svmlib.grading.kinds.written import Written
+from svmlib.grading.translating import E, translated
+from svmlib.grading.wording import sentences
+from svmlib.language import ENGLISH, current_language, speaking, tr
 
 PACKAGE = "svmlib.exercises"
 
 
-@functools.cache
 def chapters() -> dict[str, list[Exercise]]:
-    """The book's exercises under the names of their chapters, in reading order."""
-    return {
-        chapter: importlib.import_module(f"{PACKAGE}.{chapter.replace('-', '_')}").EXERCISES
-        for chapter in importlib.import_module(PACKAGE).CHAPTERS
-    }
+    """The book's exercises under the names of their chapters, in reading order.
+
+    Like all that is found in the book, they are worded in the current language.
+    """
+    return _chapters(current_language())
 
 
-@functools.cache
 def written() -> dict[str, list[Written]]:
     """The book's written questions, by chapter. They are for homework, so no chapter shows them."""
-    return importlib.import_module(f"{PACKAGE}.written").QUESTIONS
+    return _written(current_language())
 
 
 def projects() -> dict[str, Exercise]:
     """The appendix's projects, by id. They download their data, so no page can check them."""
-    return {item.id: item for item in importlib.import_module(f"{PACKAGE}.projects").EXERCISES}
+    return {item.id: item for item in _listed("projects", current_language())}
 
 
 def book() -> dict[str, Exercise]:
@@ -49,7 +50,8 @@ def find(exercise_id: str) -> Exercise:
         return _written_by_id()[exercise_id]
     if exercise_id in projects():
         return projects()[exercise_id]
-    raise _unknown("exercise", exercise_id, [*book(), *_written_by_id(), *projects()])
+    absent = tr("The book has no exercise called {name!r}.", name=exercise_id)
+    raise _unknown(absent, exercise_id, [*book(), *_written_by_id(), *projects()])
 
 
 def select(name: str, with_written: bool = False) -> list[Exercise]:
@@ -61,14 +63,15 @@ def select(name: str, with_written: bool = False) -> list[Exercise]:
         return [*chapters()[key], *(written()[key] if with_written else ())]
     if key in (ids := [*book(), *_written_by_id(), *projects()]):
         return [find(key)]
-    raise _unknown("chapter or exercise", name, [*chapters(), *ids])
+    absent = tr("The book has no chapter or exercise called {name!r}.", name=name)
+    raise _unknown(absent, name, [*chapters(), *ids])
 
 
 def chapter_number(exercise: Exercise) -> int | None:
     """None for an instructor's own exercise, even if it has an id of the book's."""
-    for number, (chapter, exercises) in enumerate(chapters().items(), start=1):
-        candidates = written()[chapter] if isinstance(exercise, Written) else exercises
-        if any(exercise is item for item in candidates):
+    for number, (chapter, exercises) in enumerate(_chapters(ENGLISH).items(), start=1):
+        candidates = _written(ENGLISH)[chapter] if isinstance(exercise, Written) else exercises
+        if any(exercise.original is item for item in candidates):
             return number
     return None
 
@@ -79,7 +82,7 @@ def load(path: Path) -> list[Exercise]:
     Its relative imports find the files kept with it, then those beside it, then the book's.
     """
     if not path.is_file():
-        raise GradingError(f"There is no file {path}.")
+        raise GradingError(tr("There is no file {path}.", path=path))
     for name in _submodules(path):
         del sys.modules[name]
     package = sys.modules[_package(path)] = ModuleType(_package(path))
@@ -93,12 +96,14 @@ def load(path: Path) -> list[Exercise]:
             "EXERCISES"
         )
     except Exception as error:
-        raise GradingError(f"{path} raised {describe_error(error, str(path))}") from error
+        problem = describe_error(error, str(path))
+        raise GradingError(tr("{name} raised {error}", name=path, error=problem)) from error
     finally:
         sys.dont_write_bytecode = writing
     if not (isinstance(exercises, list) and all(isinstance(item, Exercise) for item in exercises)):
-        raise GradingError(f"{path} must define EXERCISES, a list of exercises.")
-    return exercises
+        raise GradingError(tr("{path} must define EXERCISES, a list of exercises.", path=path))
+    # The instructor's own stay as they are written, but the file may list some of the book's.
+    return [find(item.id) if chapter_number(item) else item for item in exercises]
 
 
 def imports_folder(path: Path) -> Path:
@@ -117,6 +122,28 @@ def imported_by(path: Path) -> dict[Path, Path]:
     return files
 
 
+@functools.cache
+def _chapters(language: str) -> dict[str, list[Exercise]]:
+    names = importlib.import_module(PACKAGE).CHAPTERS
+    return {chapter: _listed(chapter.replace("-", "_"), language) for chapter in names}
+
+
+@functools.cache
+def _listed(module: str, language: str) -> list[Exercise]:
+    return _worded(importlib.import_module(f"{PACKAGE}.{module}").EXERCISES, language)
+
+
+@functools.cache
+def _written(language: str) -> dict[str, list[Written]]:
+    questions = importlib.import_module(f"{PACKAGE}.written").QUESTIONS
+    return {chapter: _worded(own, language) for chapter, own in questions.items()}
+
+
+def _worded(exercises: list[E], language: str) -> list[E]:
+    with speaking(language):
+        return exercises if language == ENGLISH else list(map(translated, exercises))
+
+
 def _written_by_id() -> dict[str, Written]:
     return {question.id: question for questions in written().values() for question in questions}
 
@@ -130,7 +157,8 @@ def _submodules(path: Path) -> list[str]:
     return [name for name in sys.modules if name.startswith(prefix)]
 
 
-def _unknown(kind: str, name: object, known: Iterable[str]) -> GradingError:
+def _unknown(absent: str, name: object, known: Iterable[str]) -> GradingError:
     guesses = difflib.get_close_matches(str(name), list(known), n=1)
-    remedy = f"Did you mean {guesses[0]}?" if guesses else "`svmlib assign --list` shows them all."
-    return GradingError(f"The book has no {kind} called {name!r}. {remedy}")
+    if guesses:
+        return GradingError(sentences(absent, tr("Did you mean {guess}?", guess=guesses[0])))
+    return GradingError(sentences(absent, tr("`svmlib assign --list` shows them all.")))

@@ -207,10 +207,8 @@ def _digest(text: str) -> str:
 
 def _fingerprint(exercise: Exercise, seed: int) -> str:
     """Changes with the numbers that the question shows, but not with its wording."""
-    numbers = vars(exercise.variant(seed))
-    shown = [
-        name for name in sorted(numbers) if f"<<{name}>>" in exercise.prompt or name == "order"
-    ]
+    numbers, prompt = vars(exercise.variant(seed)), exercise.original.prompt
+    shown = [name for name in sorted(numbers) if f"<<{name}>>" in prompt or name == "order"]
     return _digest(" ".join([exercise.name, *(show(numbers[name]) for name in shown)]))[:12]
 
 

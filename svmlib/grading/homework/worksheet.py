@@ -40,8 +40,7 @@ def worksheet(
         *_setup(assignment, tag),
     ]
     for number, exercise in enumerate(assignment.questions, start=1):
-        label, source = f"## Exercise {number}", origin(exercise)
-        body.append(cells.prompt_cell(exercise, assignment.seed, label, source))
+        body.append(cells.prompt_cell(exercise, assignment.seed, "##", number, origin(exercise)))
         if isinstance(exercise, Written):
             body += _written_cells(exercise, assignment.seed, solved)
         else:

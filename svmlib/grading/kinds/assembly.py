@@ -6,6 +6,8 @@ from functools import partial
 
 from svmlib.grading.kinds.exercise import Result
 from svmlib.grading.kinds.function import Function
+from svmlib.grading.wording import listed
+from svmlib.language import tr
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,5 +45,5 @@ def _lending(parts: Sequence[Function], scope: dict, judge: Callable[[], Result]
         scope.update(own)
     if not parts or result.status == "unanswered":
         return result
-    names = ", ".join(part.name for part in parts)
-    return replace(result, detail=f"{result.detail}\nIt ran with the book's {names}.")
+    note = tr("It ran with the book's {names}.", names=listed(part.name for part in parts))
+    return replace(result, detail=f"{result.detail}\n{note}")

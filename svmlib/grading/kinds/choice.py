@@ -9,6 +9,10 @@ from svmlib.grading.kinds.draw import Draw, Numbers
 from svmlib.grading.kinds.exercise import Exercise, Result
 from svmlib.grading.kinds.reading import UnreadableError
 from svmlib.grading.kinds.typed.spelling import plain
+from svmlib.grading.wording import listed
+from svmlib.language import tr, translatable
+
+_RIGHT, _WRONG = translatable("**{letter} is right.**"), translatable("**{letter} is wrong.**")
 
 
 @dataclass(frozen=True)
@@ -46,13 +50,13 @@ class Choice(Exercise):
 
     def worked_solution(self, seed: int) -> str:
         items = [
-            f"- **{key} is {'right' if option.correct else 'wrong'}.** {option.reason}"
+            f"- {tr(_RIGHT if option.correct else _WRONG, letter=key)} {option.reason}"
             for key, option in self.lettered(seed).items()
         ]
         return "\n".join([super().worked_solution(seed), "", *items])
 
     def starter(self) -> str:
-        return f'{self.name} = "..."  # one letter, inside the quotes'
+        return f'{self.name} = "..."  # ' + tr("one letter, inside the quotes")
 
     def solution_code(self, seed: int) -> str:
         (letter,) = [key for key, option in self.lettered(seed).items() if option.correct]
@@ -68,7 +72,9 @@ class Choice(Exercise):
             (answer,) = answer
         letter = plain(answer).strip("()[].'\" ").upper() if isinstance(answer, str) else ""
         if letter not in options:
-            raise UnreadableError(f'Give one of {", ".join(options)} in quotes, such as "A".')
+            raise UnreadableError(
+                tr('Give one of {letters} in quotes, such as "A".', letters=listed(options))
+            )
         if options[letter].correct:
             return Result("correct", options[letter].reason)
-        return Result("wrong", f"You chose {letter}.", options[letter].reason)
+        return Result("wrong", tr("You chose {letter}.", letter=letter), options[letter].reason)

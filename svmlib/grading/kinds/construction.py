@@ -10,6 +10,8 @@ from svmlib.grading.kinds.draw import Numbers
 from svmlib.grading.kinds.exercise import Result, show
 from svmlib.grading.kinds.numeric import Numeric
 from svmlib.grading.kinds.reading import Shape, describe
+from svmlib.grading.wording import sentences
+from svmlib.language import tr
 
 MAX_MAGNITUDE = 1e4
 MAX_NUMBERS = 200
@@ -53,11 +55,15 @@ class Construction(Numeric):
         given, numbers = self._read(answer, self.shape), self.variant(seed)
         # Beyond these bounds rounding, not mathematics, would decide the verdict.
         if given.size > MAX_NUMBERS or np.abs(given).max() > MAX_MAGNITUDE:
-            bounds = f"at most {MAX_NUMBERS} numbers, each within ±{MAX_MAGNITUDE:g}"
-            return Result("wrong", f"Find a smaller example: {bounds}.", steps=self.steps)
+            detail = tr(
+                "Find a smaller example: at most {count} numbers, each within ±{size:g}.",
+                count=MAX_NUMBERS,
+                size=MAX_MAGNITUDE,
+            )
+            return Result("wrong", detail, steps=self.steps)
         report = self.report(given, numbers)
         for rule in self.requirements:
             if not rule.holds(given, numbers):
-                detail = f"Your answer reads as {show(given)}. {report}".strip()
+                detail = sentences(tr("Your answer reads as {value}.", value=show(given)), report)
                 return Result("wrong", detail, rule.hint)
         return Result("correct", report)

@@ -11,17 +11,19 @@ from typing import Any, Literal
 import numpy as np
 
 from svmlib.grading.errors import GradingError
-from svmlib.grading.kinds.draw import Draw, Numbers
+from svmlib.grading.kinds.draw import Draw, Numbers, Phrase
 from svmlib.grading.kinds.reading import UnreadableError
+from svmlib.grading.wording import sentences
+from svmlib.language import tr, translatable
 
 IMPORTS = "import numpy as np\nfrom numpy import exp, sqrt  # noqa: F401"
 """What an answer may use without importing it, on the page and in a notebook alike."""
 
 _VERDICTS = {
-    "correct": "✓ Correct.",
-    "wrong": "✗ Not yet.",
-    "unreadable": "? Not understood.",
-    "unanswered": "○ Not answered yet.",
+    "correct": translatable("✓ Correct."),
+    "wrong": translatable("✗ Not yet."),
+    "unreadable": translatable("? Not understood."),
+    "unanswered": translatable("○ Not answered yet."),
 }
 
 
@@ -42,9 +44,12 @@ class Result:
         return self.status == "correct"
 
     def __str__(self) -> str:
-        verdict = f"{_VERDICTS[self.status]} {self.detail}".strip()
-        hint = [f"Hint: {self.hint}"] if self.hint else []
-        steps = [f"Step {number}: {step}" for number, step in enumerate(self.steps, start=1)]
+        verdict = sentences(tr(_VERDICTS[self.status]), self.detail).strip()
+        hint = [tr("Hint: {hint}", hint=self.hint)] if self.hint else []
+        steps = [
+            tr("Step {number}: {step}", number=number, step=step)
+            for number, step in enumerate(self.steps, start=1)
+        ]
         return "\n".join([verdict, *hint, *steps])
 
 
@@ -73,6 +78,7 @@ class Exercise(ABC):
     """Plain-text nudges, in order, for a wrong answer that no known mistake explains."""
     section: str = ""
     """What to teach again if a class gets it wrong. The book's are in exercises/_sections.py."""
+    translated_from: "Exercise | None" = field(default=None, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)+", self.id):
@@ -86,6 +92,11 @@ class Exercise(ABC):
     def name(self) -> str:
         """The name under which a notebook holds the answer."""
         return self.id.replace("-", "_")
+
+    @property
+    def original(self) -> "Exercise":
+        """The exercise as it was written."""
+        return self.translated_from or self
 
     def variant(self, seed: int) -> Numbers:
         return self.numbers(Draw(f"{self.id}/{seed}"))
@@ -124,7 +135,8 @@ class Exercise(ABC):
     def judge_in(self, namespace: Mapping[str, object], seed: int, secret: str = "") -> Result:
         """The verdict on the answer that some code has left in `namespace`."""
         if self.name not in namespace:
-            return Result("unanswered", f"Nothing is called {self.name}. Keep the name as given.")
+            absent = tr("Nothing is called {name}. Keep the name as given.", name=self.name)
+            return Result("unanswered", absent)
         return self.judge(namespace[self.name], seed, secret)
 
     def _fill(self, template: str, seed: int) -> str:
@@ -137,7 +149,12 @@ class Exercise(ABC):
         text = inspect.cleandoc(template)
         if missing := set(re.findall(r"<<(\w+)>>", text)) - set(values):
             raise GradingError(f"{self.id}: its numbers have no {', '.join(sorted(missing))}.")
-        return re.sub(r"<<(\w+)>>", lambda match: show(values[match[1]]), text)
+        return re.sub(r"<<(\w+)>>", lambda match: self._shown(values[match[1]]), text)
+
+    def _shown(self, value: object) -> str:
+        if self.translated_from and isinstance(value, Phrase):
+            return tr(value.template, **value.values)
+        return show(value)
 
 
 def fresh_namespace() -> dict[str, Any]:

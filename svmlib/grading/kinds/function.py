@@ -3,6 +3,7 @@
 import ast
 import copy
 import inspect
+import re
 import reprlib
 import textwrap
 import traceback
@@ -10,6 +11,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from svmlib.grading.errors import GradingError
 from svmlib.grading.kinds.draw import Draw
 from svmlib.grading.kinds.exercise import Exercise, Mistake, Result
 from svmlib.grading.kinds.reading import UnreadableError, as_floats
+from svmlib.language import tr
 
 TRIALS = 12
 EDGE_CASE_CREDIT = 0.5
@@ -68,6 +71,8 @@ class Function(Exercise):
             if isinstance(argument, ast.arg):
                 argument.annotation = None
         body = source.splitlines()[definition.body[0].lineno - 1 :]
+        for remark in remarks(self.solution) if self.translated_from else ():
+            body = [line.replace(remark, tr(remark)) for line in body]
         return "\n".join([f"def {self.name}({ast.unparse(definition.args)}):", *body])
 
     def worked_solution(self, seed: int) -> str:
@@ -84,7 +89,13 @@ class Function(Exercise):
 
     def _judge(self, answer: object, seed: int, secret: str) -> Result:
         if not callable(answer):
-            raise UnreadableError(f"{self.name} should be a function, but it is {_brief(answer)}.")
+            raise UnreadableError(
+                tr(
+                    "{name} should be a function, but it is {value}.",
+                    name=self.name,
+                    value=_brief(answer),
+                )
+            )
         cases = self.cases(seed, secret)
         values = [_call(answer, case) for case in cases]
         if all(value is ... for value in values):
@@ -97,7 +108,7 @@ class Function(Exercise):
                 if hint := self._hint(values, cases):
                     return Result("wrong", detail, hint, credit=credit)
                 return Result("wrong", detail, _nudge(value, expected), self.steps, credit)
-        return Result("correct", f"It passed all {len(cases)} trials.")
+        return Result("correct", tr("It passed all {count} trials.", count=len(cases)))
 
     def _mostly_works(self, answer: Callable, secret: str) -> bool:
         """The inputs do not depend on the seed, so two students' like faults earn alike."""
@@ -124,19 +135,29 @@ class Function(Exercise):
         lines = [_labelled(f"  {name} = ", item) for name, item in zip(names, case, strict=False)]
         if isinstance(value, BaseException):
             filename = getattr(getattr(answer, "__code__", None), "co_filename", "")
-            lines.append(f"it raised {describe_error(value, filename)}")
+            lines.append(tr("it raised {error}", error=describe_error(value, filename)))
         else:
-            lines.append(_labelled("it returned  ", value))
-        label = "expected     " if self.same is close else "one right answer is "
-        return "\n".join([f"{self.name} was called with", *lines, _labelled(label, expected)])
+            lines.append(_labelled(tr("it returned  {value}", value=""), value))
+        label = tr("expected     {value}", value="")
+        if self.same is not close:
+            label = tr("one right answer is {value}", value="")
+        opening = tr("{name} was called with", name=self.name)
+        return "\n".join([opening, *lines, _labelled(label, expected)])
+
+
+def remarks(function: Callable) -> list[str]:
+    """The prose in its source: the docstring, and the comments."""
+    comments = re.findall(r"(?m) # (.+)$", inspect.getsource(function))
+    return [*filter(None, [function.__doc__]), *comments]
 
 
 def describe_error(error: BaseException, filename: str) -> str:
     """The error's name and message, and the last line that it passed in the learner's file."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == filename]
-    where = f" on line {lines[-1]}" if lines else ""
-    return f"{type(error).__name__}{where}: {str(error)[:500]}".removesuffix(": ")
+    name = type(error).__name__
+    where = tr("{error} on line {line}", error=name, line=lines[-1]) if lines else name
+    return f"{where}: {str(error)[:500]}".removesuffix(": ")
 
 
 def _call(function: Callable, case: tuple) -> object:
@@ -162,15 +183,21 @@ def _sound(value: object) -> np.ndarray | None:
 
 def _nudge(value: object, expected: Any) -> str:
     if value is None:
-        return "A function that ends without `return` gives None. Printing is not returning."
+        return tr("A function that ends without `return` gives None. Printing is not returning.")
     numbers = as_floats(value)
     if numbers is not None and numbers.squeeze().shape != np.squeeze(expected).shape:
-        return f"Your result has shape {numbers.shape}; the one shown has {np.shape(expected)}."
+        return tr(
+            "Your result has shape {given}; the one shown has {wanted}.",
+            given=numbers.shape,
+            wanted=np.shape(expected),
+        )
     return ""
 
 
 def _labelled(label: str, value: object) -> str:
-    return label + _brief(value).replace("\n", "\n" + " " * len(label))
+    # A Chinese character is two columns wide, and so is the space that stands under it.
+    indent = "".join("\u3000" if east_asian_width(sign) in "WF" else " " for sign in label)
+    return label + _brief(value).replace("\n", "\n" + indent)
 
 
 def _brief(value: object) -> str:

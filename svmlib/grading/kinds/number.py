@@ -12,6 +12,8 @@ from svmlib.grading.kinds.draw import Draw, Numbers
 from svmlib.grading.kinds.exercise import Mistake, Result, show
 from svmlib.grading.kinds.numeric import Numeric
 from svmlib.grading.kinds.reading import describe, refuse_thousands
+from svmlib.grading.wording import listed
+from svmlib.language import tr
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +50,7 @@ class Number(Numeric):
         right = _agree(given, expected)
         if right.all():
             return Result("correct")
-        detail, credit = f"Your answer reads as {show(given)}.", float(right.mean())
+        detail, credit = tr("Your answer reads as {value}.", value=show(given)), float(right.mean())
         for wrong, hint in self.wrong_answers(seed):
             if _agree(given, np.asarray(wrong, dtype=float)).all():
                 return Result("wrong", detail, hint, credit=credit)
@@ -60,12 +62,12 @@ class Number(Numeric):
 def _nudge(given: np.ndarray, expected: np.ndarray) -> str:
     right = _agree(given, expected)
     if right.any():
-        places = ", ".join(str(place + 1) for place in np.flatnonzero(~right))
-        return f"Part of it is right. Look again at entry {places}."
+        places = listed(np.flatnonzero(~right) + 1)
+        return tr("Part of it is right. Look again at entry {places}.", places=places)
     if (abs(expected) < 1).all() and _agree(given / 100, expected).all():
-        return "If that is a percentage, give it as a fraction."
+        return tr("If that is a percentage, give it as a fraction.")
     if _near(given, expected) and (expected % 1).any():
-        return "If you rounded, keep three significant figures."
+        return tr("If you rounded, keep three significant figures.")
     return ""
 
 

@@ -1,6 +1,7 @@
 """What the kinds whose answer is made of numbers have in common."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -16,4 +17,5 @@ class Numeric(Exercise):
     """Spellings of the unit that is asked for. Any other word after a number is refused."""
 
     def _read(self, answer: object, shape: Shape) -> np.ndarray:
-        return read(answer, shape, self.names, self.units)
+        english = cast(Numeric, self.original)
+        return read(answer, shape, english.names, english.units)

@@ -12,6 +12,7 @@ from svmlib.grading.kinds.draw import Draw, Numbers
 from svmlib.grading.kinds.exercise import Result
 from svmlib.grading.kinds.function import Function, describe_error
 from svmlib.grading.kinds.reading import UnreadableError, as_floats
+from svmlib.language import ENGLISH, speaking, tr
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,20 +34,34 @@ class Project(Function):
     def variant(self, seed: int) -> Numbers:
         # The grader asks for this before it starts a kernel, which could not download the table.
         rows = len(self._rows()[1][self.label])
-        return Numbers(rows=f"{rows:,}", target=self._goal())
+        with speaking(ENGLISH):
+            return Numbers(rows=f"{rows:,}", target=self._goal())
 
     def _rows(self) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
         try:
             return self.table(), self.table(held_back=True)
         except DownloadError as error:
-            raise GradingError(f"{self.id} needs its data. {error}") from None
+            raise GradingError(
+                tr("{id} needs its data. {error}", id=self.id, error=error)
+            ) from None
 
     def _goal(self) -> str:
-        return f"{self.wording.format(self.target)} or {'less' if self.lower_is_better else 'more'}"
+        if self.lower_is_better:
+            return tr("{score} or less", score=self._worded(self.target))
+        return tr("{score} or more", score=self._worded(self.target))
+
+    def _worded(self, score: float) -> str:
+        return (tr(self.wording) if self.translated_from else self.wording).format(score)
+
+    def question(self, seed: int) -> str:
+        # The numbers hold the goal in English, so that they are the same in every language.
+        return self._fill(self.prompt.replace("<<target>>", self._goal()), seed)
 
     def _judge(self, answer: object, seed: int, secret: str) -> Result:
         if not callable(answer):
-            raise UnreadableError(f"{self.name} should be a function of train and new.")
+            raise UnreadableError(
+                tr("{name} should be a function of train and new.", name=self.name)
+            )
         train, new = self._rows()
         truth = new.pop(self.label)
         # In an order that only the grader knows, so that a stored list of answers is no use.
@@ -55,13 +70,16 @@ class Project(Function):
             value = answer(train, {name: column[order] for name, column in new.items()})
         except (Exception, SystemExit) as error:
             filename = getattr(getattr(answer, "__code__", None), "co_filename", "")
-            return Result("wrong", f"{self.name} raised {describe_error(error, filename)}")
+            problem = describe_error(error, filename)
+            return Result("wrong", tr("{name} raised {error}", name=self.name, error=problem))
         if value is ...:
             return Result("unanswered")
         score = self.measure(truth, self._one_for_each(value, len(truth))[np.argsort(order)])
-        detail = (
-            f"On {len(truth):,} held-back rows it has {self.wording.format(score)}. "
-            f"The target is {self._goal()}."
+        detail = tr(
+            "On {rows:,} held-back rows it has {score}. The target is {goal}.",
+            rows=len(truth),
+            score=self._worded(score),
+            goal=self._goal(),
         )
         if score <= self.target if self.lower_is_better else score >= self.target:
             return Result("correct", detail)
@@ -70,13 +88,21 @@ class Project(Function):
     def _one_for_each(self, value: object, count: int) -> np.ndarray:
         numbers = as_floats(value)
         if numbers is None:
-            fault = f"it returned a value of type {type(value).__name__} that is not all numbers"
+            fault = tr(
+                "it returned a value of type {kind} that is not all numbers",
+                kind=type(value).__name__,
+            )
         elif numbers.squeeze().shape != (count,):
-            fault = f"its result has shape {numbers.shape}"
+            fault = tr("its result has shape {shape}", shape=numbers.shape)
         elif not np.isfinite(numbers).all():
-            fault = "its result holds NaN or infinity"
+            fault = tr("its result holds NaN or infinity")
         else:
             return numbers.squeeze()
         raise UnreadableError(
-            f"{self.name} must return one number for each of the {count:,} new rows, but {fault}."
+            tr(
+                "{name} must return one number for each of the {count:,} new rows, but {fault}.",
+                name=self.name,
+                count=count,
+                fault=fault,
+            )
         )

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from svmlib.grading.kinds.typed import arithmetic, naming, spelling
+from svmlib.grading.wording import listed, sentences
+from svmlib.language import tr
 
 Shape = tuple[int | None, ...]
 """The shape of an answer. None stands for any length."""
@@ -36,7 +38,7 @@ def read(
     else:
         array = _read_value(answer, shape)
     if not np.isfinite(array).all():
-        raise UnreadableError("The answer holds an infinity or a NaN.")
+        raise UnreadableError(tr("The answer holds an infinity or a NaN."))
     return array
 
 
@@ -45,27 +47,37 @@ def refuse_thousands(value: object) -> None:
     match value:
         case tuple([int(), int(rest)]) if rest == 0 or 100 <= rest <= 999:
             raise UnreadableError(
-                "Python takes a comma for a pair. Use a decimal point, and no comma for thousands."
+                tr(
+                    "Python takes a comma for a pair. Use a decimal point, "
+                    "and no comma for thousands."
+                )
             )
 
 
 def describe(shape: Shape) -> str:
     if shape in [(), (1,)]:
-        return "one number"
+        return tr("one number")
     if len(shape) == 1:
-        return f"{shape[0] or 'a list of'} numbers"
-    return f"{shape[0] or 'a list of'} rows of {shape[1]} numbers"
+        return tr("{count} numbers", count=shape[0]) if shape[0] else tr("a list of numbers")
+    if shape[0]:
+        return tr("{rows} rows of {count} numbers", rows=shape[0], count=shape[1])
+    return tr("a list of rows of {count} numbers", count=shape[1])
 
 
 def _misfit(value: object, shape: Shape, problem: str = "") -> UnreadableError:
     row = "(1, -2.5)" if shape == (2,) else "(1, -2.5, 1/4)"
-    forms = ["2.5, 1/4 or 2*sqrt(2)", row, "[(0, 1), (2, 3.5)]"]
+    forms = [tr("2.5, 1/4 or 2*sqrt(2)"), row, "[(0, 1), (2, 3.5)]"]
     numbers = _in_one_row(value)
     if numbers is None or not numbers.size:
-        found = f"That cannot be read as {describe(shape)}. {problem}".strip()
+        found = sentences(tr("That cannot be read as {wanted}.", wanted=describe(shape)), problem)
     else:
-        found = f"This asks for {describe(shape)}; you gave {describe(numbers.shape)}."
-    return UnreadableError(f"{found} Write it in a form such as {forms[len(shape)]}.")
+        found = tr(
+            "This asks for {wanted}; you gave {given}.",
+            wanted=describe(shape),
+            given=describe(numbers.shape),
+        )
+    remedy = tr("Write it in a form such as {form}.", form=forms[len(shape)])
+    return UnreadableError(sentences(found, remedy))
 
 
 def _in_one_row(value: object) -> np.ndarray | None:
@@ -93,7 +105,7 @@ def _read_value(value: object, shape: Shape) -> np.ndarray:
         # Python takes 2,83 for a pair. It takes 0,5 and -0,5 for the same pair.
         case tuple([int(whole), int(decimals)]) if shape == () and decimals >= 0:
             if whole == 0:
-                raise UnreadableError("Python takes a comma for a pair. Use a decimal point.")
+                raise UnreadableError(tr("Python takes a comma for a pair. Use a decimal point."))
             value = float(f"{whole}.{decimals}")
     if (array := _fit(value, shape)) is None:
         raise _misfit(value, shape)
@@ -103,7 +115,9 @@ def _read_value(value: object, shape: Shape) -> np.ndarray:
 def _read_text(text: str, shape: Shape, names: Sequence[str], units: Sequence[str]) -> np.ndarray:
     """The most literal reading that fits. Two that fit, and are as literal, are not guessed at."""
     if len(text) > MAX_CHARACTERS:
-        raise UnreadableError(f"An answer may have at most {MAX_CHARACTERS} characters.")
+        raise UnreadableError(
+            tr("An answer may have at most {count} characters.", count=MAX_CHARACTERS)
+        )
     pieces = naming.split(spelling.tidy(text))
     texts = [spelling.without_units(piece.text, units) for piece in pieces]
     misfit = None
@@ -115,12 +129,18 @@ def _read_text(text: str, shape: Shape, names: Sequence[str], units: Sequence[st
             if (array := _fit(_joined(values), shape)) is not None
         }
         if len(fits) > 1:
-            meanings = " or ".join(", ".join(f"{x:.10g}" for x in key) for key in sorted(fits))
-            meanings = meanings if shape == () else f"({meanings.replace(' or ', ') or (')})"
-            raise UnreadableError(f"{text.strip()} could mean {meanings}. Write one of those.")
+            raise _ambiguous(text, sorted(fits), shape)
         for values, array in fits.values():
             return _in_order(pieces, values, array, names) if shape and shape[0] else array
     raise _misfit(misfit, shape, spelling.obstacle(" ".join(texts), units))
+
+
+def _ambiguous(text: str, meanings: list[tuple[float, ...]], shape: Shape) -> UnreadableError:
+    rows = [", ".join(f"{x:.10g}" for x in meaning) for meaning in meanings]
+    either = tr("{this} or {that}", this="", that="").join(f"({r})" if shape else r for r in rows)
+    return UnreadableError(
+        tr("{text} could mean {meanings}. Write one of those.", text=text.strip(), meanings=either)
+    )
 
 
 def _readings(texts: list[str]) -> Iterator[list[list[arithmetic.Value]]]:
@@ -145,9 +165,9 @@ def _in_order(
     counts = [len(arithmetic.flat(value)) for value in values]
     places = naming.places(pieces, counts, names)
     if places is None:
-        order = ", ".join(names) or "that the question asks for"
-        raise UnreadableError(
-            "The names leave it unclear which number is which. "
-            f"Give the numbers alone, in the order {order}."
-        )
+        remedy = tr("Give the numbers alone, in the order that the question asks for.")
+        if names:
+            remedy = tr("Give the numbers alone, in the order {order}.", order=listed(names))
+        doubt = tr("The names leave it unclear which number is which.")
+        raise UnreadableError(sentences(doubt, remedy))
     return array.ravel()[np.argsort(places)].reshape(array.shape)

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 
 from svmlib.grading.errors import GradingError
 from svmlib.grading.kinds.exercise import Exercise, Result
+from svmlib.language import tr, translatable
 
-PLACEHOLDER = "*Write your answer in place of this line. Put mathematics between dollar signs.*"
+PLACEHOLDER = translatable(
+    "*Write your answer in place of this line. Put mathematics between dollar signs.*"
+)
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Written(Exercise):
         return "\n".join(f"- **{c.points}** {self._fill(c.text, seed)}" for c in self.rubric)
 
     def starter(self) -> str:
-        return PLACEHOLDER
+        return tr(PLACEHOLDER)
 
     def solution_code(self, seed: int) -> str:
         return self.worked_solution(seed)
@@ -53,4 +56,4 @@ class Written(Exercise):
         return []
 
     def _judge(self, answer: object, seed: int, secret: str) -> Result:
-        return Result("unreadable", "A written answer is marked by a person.")
+        return Result("unreadable", tr("A written answer is marked by a person."))

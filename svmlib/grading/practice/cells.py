@@ -11,10 +11,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from svmlib.grading.catalogue import chapters
 from svmlib.grading.kinds.exercise import IMPORTS, Exercise
+from svmlib.grading.wording import worth
+from svmlib.language import tr, translatable
 
 METADATA_KEY = "svmlib"
+HEADING = translatable("Exercise {number}: {title}")
 
-HOW_TO = (
+HOW_TO = translatable(
     "Run the next cell first. In each exercise, put your answer in place of `...` and run that "
     "cell; the `check` cell below it then says how you did. Give numbers exactly, as in "
     "`2 * sqrt(2)` or `1 / 4`, or to three significant figures."
@@ -27,7 +30,7 @@ def chapter_cells(chapter: str) -> list[NotebookNode]:
     cells = setup_cells()
     for place, exercise in enumerate(chapters()[chapter], start=1):
         cells += [
-            prompt_cell(exercise, 0, f"### Exercise {number}.{place}"),
+            prompt_cell(exercise, 0, "###", f"{number}.{place}"),
             answer_cell(exercise, exercise.starter()),
             check_cell(exercise, 0),
             solution_cell(exercise, 0),
@@ -38,14 +41,17 @@ def chapter_cells(chapter: str) -> list[NotebookNode]:
 def setup_cells() -> list[NotebookNode]:
     code = f"{IMPORTS}\n\nfrom svmlib.grading import check"
     return [
-        new_markdown_cell(HOW_TO, id="exercises-how-to", metadata=_hidden()),
+        new_markdown_cell(tr(HOW_TO), id="exercises-how-to", metadata=_hidden()),
         new_code_cell(code, id="exercises-setup", metadata=_hidden()),
     ]
 
 
-def prompt_cell(exercise: Exercise, seed: int, label: str, source: str = "") -> NotebookNode:
-    worth = points([exercise]) + source
-    text = f"{label}: {exercise.title}\n\n*{worth}*\n\n{exercise.question(seed)}"
+def prompt_cell(
+    exercise: Exercise, seed: int, level: str, number: object, source: str = ""
+) -> NotebookNode:
+    facts = points([exercise]) + source
+    heading = tr(HEADING, number=number, title=exercise.title)
+    text = f"{level} {heading}\n\n*{facts}*\n\n{exercise.question(seed)}"
     return new_markdown_cell(text, id=_cell_id(exercise, "prompt"))
 
 
@@ -60,14 +66,17 @@ def check_cell(exercise: Exercise, seed: int) -> NotebookNode:
 
 
 def solution_cell(exercise: Exercise, seed: int) -> NotebookNode:
-    opening = '<details class="svm-solution">\n<summary>Worked solution</summary>'
-    text = f"{opening}\n\n{exercise.worked_solution(seed)}\n\n</details>"
+    text = folded(tr("Worked solution"), exercise.worked_solution(seed))
     return new_markdown_cell(text, id=_cell_id(exercise, "solution"))
+
+
+def folded(summary: str, text: str) -> str:
+    return f'<details class="svm-solution">\n<summary>{summary}</summary>\n\n{text}\n\n</details>'
 
 
 def points(exercises: Sequence[Exercise]) -> str:
     total = sum(exercise.points for exercise in exercises)
-    return "1 point" if total == 1 else f"{total} points"
+    return worth(total)
 
 
 def _hidden() -> dict[str, list[str]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from svmlib.grading.catalogue import find
 from svmlib.grading.errors import GradingError
+from svmlib.language import tr
 
 
 def check(exercise: str, *, seed: int = 0, step: int = 0) -> None:
@@ -23,7 +24,9 @@ def check(exercise: str, *, seed: int = 0, step: int = 0) -> None:
 
 def _feedback(exercise_id: str, namespace: dict[str, object], seed: int, step: int) -> str:
     if not isinstance(step, int) or step < 0:
-        raise GradingError(f"step must be a whole number, such as step=1. It is {step!r}.")
+        raise GradingError(
+            tr("step must be a whole number, such as step=1. It is {step!r}.", step=step)
+        )
     exercise = find(exercise_id)
     result = exercise.judge_in(namespace, seed)
     if result.passed:
@@ -31,9 +34,12 @@ def _feedback(exercise_id: str, namespace: dict[str, object], seed: int, step: i
     shown = max(step, 1) if result.steps else step
     lines = [str(replace(result, steps=exercise.steps[:shown]))]
     if shown < len(exercise.steps) and (shown or result.status == "wrong"):
-        which = "the next" if shown else "a first"
         options = f"seed={seed}, step={shown + 1}" if seed else f"step={shown + 1}"
-        lines.append(f'For {which} step, run check("{exercise.id}", {options}).')
+        call = f'check("{exercise.id}", {options})'
+        if shown:
+            lines.append(tr("For the next step, run {call}.", call=call))
+        else:
+            lines.append(tr("For a first step, run {call}.", call=call))
     elif step > len(exercise.steps):
-        lines.append("There are no more steps.")
+        lines.append(tr("There are no more steps."))
     return "\n".join(lines)

@@ -11,6 +11,7 @@ from svmlib.grading.catalogue import find
 from svmlib.grading.kinds.exercise import Result, fresh_namespace
 from svmlib.grading.kinds.function import Function, describe_error
 from svmlib.grading.practice.isolation import ReplacedError, may_leave_traces, run_cleanly
+from svmlib.language import tr
 
 FILENAME = "<your code>"
 MAX_PRINTED = 4000
@@ -22,7 +23,7 @@ class Printed(io.StringIO):
     def write(self, text: str) -> int:
         room = MAX_PRINTED - self.tell()
         if room >= 0:
-            super().write(text if len(text) <= room else text[:room] + "\n… and more")
+            super().write(text if len(text) <= room else text[:room] + "\n" + tr("… and more"))
         return len(text)
 
 
@@ -42,7 +43,7 @@ def check_typed(request: dict[str, Any]) -> dict[str, Any]:
     earlier = [
         others[part.id]
         for part in getattr(exercise, "parts", ())
-        if others.get(part.id, "").strip() not in ("", part.starter())
+        if others.get(part.id, "").strip() not in ("", part.starter(), part.original.starter())
     ]
     reply = _run_code(answer, earlier, judge, exercise.steps)
     if earlier and reply["status"] == "wrong":  # The fault may lie in anything that they define.
@@ -55,8 +56,8 @@ def run_typed(source: str, earlier: list[str]) -> dict[str, Any]:
     """Only run the code, after the `earlier` answers. Its status is "ran" if it raised nothing."""
     reply = _run_code(source, earlier, lambda _: Result("correct"), ())
     if reply["status"] == "correct":
-        silent = "It ran, and printed nothing. To try a function, call it inside print(…)."
-        reply |= {"status": "ran", "detail": "It printed:" if reply["printed"] else silent}
+        silent = tr("It ran, and printed nothing. To try a function, call it inside print(…).")
+        reply |= {"status": "ran", "detail": tr("It printed:") if reply["printed"] else silent}
     return reply | {"spoilt": any(map(may_leave_traces, [source, *earlier]))}
 
 
@@ -79,10 +80,12 @@ def _run_code(
     except SyntaxError as error:
         result, line = Result("unreadable", _syntax_error(error)), error.lineno
     except ReplacedError as error:
-        detail = f"Your code replaces {error}, which the checker needs. It has been put back."
-        result = Result("wrong", detail, "Assign only to names of your own.")
+        detail = tr(
+            "Your code replaces {name}, which the checker needs. It has been put back.", name=error
+        )
+        result = Result("wrong", detail, tr("Assign only to names of your own."))
     except BaseException as error:  # even KeyboardInterrupt can only be the reader's own here
-        detail = f"Your code raised {describe_error(error, FILENAME)}"
+        detail = tr("Your code raised {error}", error=describe_error(error, FILENAME))
         result = Result("wrong", detail, steps=steps)
     return _reply(result, line, printed.getvalue())
 
@@ -102,11 +105,12 @@ def _namespace(earlier: list[str]) -> dict[str, Any]:
 
 
 def _no_input(prompt: str = "") -> str:
-    raise RuntimeError("input() has nobody to ask here. Use the function's arguments.")
+    raise RuntimeError(tr("input() has nobody to ask here. Use the function's arguments."))
 
 
 def _syntax_error(error: SyntaxError) -> str:
-    message = f"{type(error).__name__} on line {error.lineno or 1}: {error.msg}"
+    where = tr("{error} on line {line}", error=type(error).__name__, line=error.lineno or 1)
+    message = f"{where}: {error.msg}"
     if not error.text:
         return message
     return f"{message}\n{error.text.rstrip()}\n{'^':>{max(error.offset or 1, 1)}}"

@@ -12,9 +12,12 @@ import yaml
 
 from svmlib.grading import catalogue
 from svmlib.grading.kinds.exercise import Exercise
+from svmlib.grading.kinds.function import Function, remarks
+from svmlib.grading.kinds.numeric import Numeric
 from svmlib.site.translation.pages import passages_of
 
 MARKERS = ("tr", "translatable")
+WORD = re.compile("[a-z ]{2,}")
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 # In a script or a template: tr("…"), or tr("…" + "…").
 CALL = re.compile(rf"\b(?:{'|'.join(MARKERS)})\(\s*({STRING}(?:\s*\+\s*{STRING})*)")
@@ -35,8 +38,9 @@ def originals(book: Path) -> dict[str, list[str]]:
     for group, exercises in groups.items():
         found[f"exercises/{group}"] = [text for item in exercises for text in _texts(item)]
     for path in sorted(book.glob("exercises/**/*.py")):
-        group = path.relative_to(book).parts[1].removesuffix(".py").replace("_", "-")
-        found[f"exercises/{group if group in groups else 'shared'}"] += marked_in(path)
+        found["exercises/shared"] += marked_in(path)
+    for exercises in groups.values():
+        found["exercises/shared"] += [text for item in exercises for text in _asides(item)]
     for path in sorted(book.glob("svmlib/**/*.*")):
         folder = ".".join(path.parent.relative_to(book / "svmlib").parts) or "cli"
         if path.parent != Path(__file__).parent:
@@ -52,7 +56,7 @@ def marked_in(path: Path) -> Iterator[str]:
         calls = [
             node
             for node in ast.walk(ast.parse(path.read_bytes()))
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in MARKERS
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in (*MARKERS, "Phrase")
         ]
         for node in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
             if isinstance(text := node.args[0], ast.JoinedStr):
@@ -69,6 +73,15 @@ def _contents(book: Path) -> list[str]:
         yaml.safe_load((book / f).read_bytes()) for f in ("_config.yml", "_toc.yml")
     )
     return [config["title"], config["author"], *(part["caption"] for part in contents["parts"])]
+
+
+def _asides(exercise: Exercise) -> list[str]:
+    """Words that need no marking: a function's docstring and comments, and an answer's names."""
+    if isinstance(exercise, Function):
+        return remarks(exercise.solution)
+    if isinstance(exercise, Numeric):
+        return [name for name in exercise.names if WORD.fullmatch(name)]
+    return []
 
 
 def _texts(exercise: Exercise) -> list[str]:

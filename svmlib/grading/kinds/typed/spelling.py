@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from svmlib.grading.kinds.typed.arithmetic import WORDS
+from svmlib.language import ENGLISH, current_language, tr
 
 Respelling = Callable[[str], str]
 
@@ -110,10 +111,21 @@ def obstacle(text: str, units: Sequence[str]) -> str:
     """What keeps a tidied text from being read, if that can be named."""
     words = [word for word in re.findall(r"[^\W\d_]+", text) if word not in WORDS]
     if words and re.search(r"\d", text):
-        unit = f", in {units[0]}" if units else ""
-        return f'Leave out "{words[0]}", and give the value alone{unit}.'
+        if units:
+            return tr(
+                'Leave out "{word}", and give the value alone, in {unit}.',
+                word=words[0],
+                unit=_spoken(units),
+            )
+        return tr('Leave out "{word}", and give the value alone.', word=words[0])
     if re.search(r"[<>±≠]", text):
-        return "Give the value alone, with no inequality or range."
+        return tr("Give the value alone, with no inequality or range.")
     if len(re.findall(r"[(\[]", text)) != len(re.findall(r"[)\]]", text)):
-        return "Its brackets do not pair up."
+        return tr("Its brackets do not pair up.")
     return ""
+
+
+def _spoken(units: Sequence[str]) -> str:
+    """The first spelling of the unit in the reader's script."""
+    is_english = current_language() == ENGLISH
+    return next((unit for unit in units if unit.isascii() == is_english), units[0])
