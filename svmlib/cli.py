@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from svmlib.grading.errors import GradingError
+from svmlib.language import LANGUAGES
 from svmlib.site.commands.environment import command_for_extra
 from svmlib.site.errors import BookError
 from svmlib.study import flags as study_flags
@@ -140,6 +141,12 @@ def _add_build(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="fail if there is a warning")
     printed = "also print the whole book to DIR/_build/html/book.pdf; needs Chrome or Chromium"
     parser.add_argument("--pdf", action="store_true", help=printed)
+    _add_edition(parser)
+
+
+def _add_edition(parser: argparse.ArgumentParser) -> None:
+    only = "make only this edition (all; the Chinese goes in DIR/_build/html/zh)"
+    parser.add_argument("--lang", dest="language", choices=LANGUAGES, help=only)
 
 
 def _add_serve(parser: argparse.ArgumentParser) -> None:
@@ -147,6 +154,7 @@ def _add_serve(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--port", metavar="N", type=_port, default=8000, help="the port (8000); 0 picks a free one")
     add("--no-build", dest="rebuild", action="store_false", help="serve the last build as it is")
+    _add_edition(parser)
 
 
 def _add_assign(parser: argparse.ArgumentParser) -> None:

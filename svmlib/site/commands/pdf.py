@@ -12,7 +12,7 @@ from svmlib.site.printing.manuscript import Book, manuscript
 
 def write_pdf(app: Sphinx, target: Path) -> int:
     """Print the site that `app` has built, and return the number of pages."""
-    config, site = app.config, Path(app.outdir)
+    config, site = app.config, Path(app.builder.outdir)
     book = Book(config.html_title, config.author, config.copyright, config.language, _parts(app))
     return press.print_pdf(manuscript(book, site), target)
 

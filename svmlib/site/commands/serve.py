@@ -50,12 +50,12 @@ class _Server(ThreadingTCPServer):
             super().handle_error(request, client_address)
 
 
-def serve(folder: Path, port: int, rebuild: bool) -> int:
+def serve(folder: Path, port: int, rebuild: bool, language: str | None = None) -> int:
     book = find_book(folder)
     # The port is taken first, so that a busy one is not found after a long build.
     with listen(port, book / SITE) as server:
         if rebuild:
-            build_site(book, strict=False)
+            build_site(book, strict=False, only=language)
         elif not (book / SITE / "index.html").is_file():
             raise BookError(f"The site is not built yet. Run: svmlib build {quoted(folder)}")
         address = f"http://{HOST}:{server.server_address[1]}/"

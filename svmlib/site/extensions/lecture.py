@@ -12,6 +12,8 @@ from bs4 import BeautifulSoup, SoupStrainer
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
+from svmlib.site.translation.layout import way_up
+
 EMBEDS = "embed"
 ANCHOR = "figure-"
 
@@ -37,7 +39,7 @@ def _prepare_page(app: Sphinx, page: str, _template: str, context: dict, doctree
 
 def _write_embeds(app: Sphinx, page: str, body: str) -> bool:
     """Write embed/PAGE/NAME.html for each figure, and say if there was any."""
-    folder = Path(app.outdir, EMBEDS, page)
+    folder = Path(app.builder.outdir, EMBEDS, page)
     for outdated in folder.glob("*.html"):
         outdated.unlink()
     named = SoupStrainer("div", id=lambda anchor: bool(anchor and anchor.startswith(ANCHOR)))
@@ -52,7 +54,7 @@ def _write_embeds(app: Sphinx, page: str, body: str) -> bool:
         details = {
             "figure": figure,
             "plots": plots,
-            "static": relative_uri(address, "_static/svmlib/"),
+            "static": relative_uri(address, f"{way_up()}_static/svmlib/"),
             "chapter": app.env.titles[page].astext(),
             "chapter_address": relative_uri(address, app.builder.get_target_uri(page)),
             "book": app.config.html_title,
@@ -65,7 +67,7 @@ def _write_embeds(app: Sphinx, page: str, body: str) -> bool:
 
 
 def _drop_embeds_of_removed_pages(app: Sphinx, _error: Exception | None) -> None:
-    embeds = Path(app.outdir, EMBEDS)
+    embeds = Path(app.builder.outdir, EMBEDS)
     for folder in {path.parent for path in embeds.rglob("*.html")}:
         if folder.relative_to(embeds).as_posix() not in app.env.found_docs:
             shutil.rmtree(folder, ignore_errors=True)

@@ -16,6 +16,9 @@ from urllib.parse import unquote, urlsplit
 
 from sphinx.application import Sphinx
 
+from svmlib.language import current_language
+from svmlib.site.translation.layout import folder_of
+
 EDITION, WORKER = "offline.json", "offline-worker.js"
 OURS = "_static/svmlib/"
 LOADED = re.compile(
@@ -53,8 +56,12 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 def _write_edition(app: Sphinx, error: Exception | None) -> None:
     if not error and app.builder.format == "html":
-        titles = {f"{page}.html": title.astext() for page, title in app.env.titles.items()}
-        write_edition(Path(app.outdir), titles)
+        site, folder = Path(app.outdir), folder_of(current_language())
+        titles = {f"{folder}{page}.html": title.astext() for page, title in app.env.titles.items()}
+        if (site / EDITION).is_file():  # It has the titles of the other languages' pages.
+            known = json.loads((site / EDITION).read_bytes())["titles"]
+            titles = {name: html.unescape(title) for name, title in known.items()} | titles
+        write_edition(site, titles)
 
 
 def write_edition(site: Path, titles: dict[str, str]) -> None:

@@ -14,20 +14,20 @@ from sphinx.config import Config
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 
-from svmlib.site.extensions import fit_page, lecture, notices, pdf_link, search
+from svmlib.site.extensions import anchors, editions, fit_page, lecture, notices, pdf_link, search
+from svmlib.site.translation.anchors import LONG_TABLE_ROWS, row_anchor
 
 EQUATION_TAG = re.compile(r"\\tag\{(\w+\.\d+)\}")
-EQUATION_MENTION = re.compile(r"\(([A-Z]\.\d+|[1-9]\d?\.\d+)\)")
-CAPTION = re.compile(r"Figure (\w+\.\d+)\.")
+EQUATION_MENTION = re.compile(r"([(（](?:[A-Z]|[1-9]\d?)\.\d+[)）])")
+CAPTION = re.compile(r"(?:Figure|图) (\w+\.\d+)(?:\.|(?<=图 ...) |(?<=图 ....) )")
 TEMPLATES = Path(__file__).parent / "templates"
-LONG_TABLE_ROWS = 20
 
 logger = logging.getLogger(__name__)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     # A book folder keeps the _config.yml that it was made with, which does not name these.
-    for extension in (search, notices, lecture, pdf_link, fit_page):
+    for extension in (anchors, editions, search, notices, lecture, pdf_link, fit_page):
         app.setup_extension(extension.__name__)
     app.connect("config-inited", _configure)
     app.connect("doctree-read", _number_equations)
@@ -114,7 +114,7 @@ class BookFinish(SphinxPostTransform):
         taken = set(self.document.ids)
         for body in self.document.findall(nodes.tbody):
             for number, row in enumerate(body.children if len(body) >= LONG_TABLE_ROWS else []):
-                anchor = nodes.make_id(f"entry {row.children[0].astext()}")
+                anchor = row.get("svm_anchor") or row_anchor(row.children[0].astext())
                 while anchor in taken:
                     anchor += f"-{number}"
                 taken.add(anchor)
@@ -125,11 +125,11 @@ class BookFinish(SphinxPostTransform):
         for k, part in enumerate(EQUATION_MENTION.split(text)):
             if k % 2 == 0:
                 linked.append(nodes.Text(part))
-            elif page := _equations(self.env).get(part):
+            elif page := _equations(self.env).get(tag := part[1:-1]):
                 address = self.app.builder.get_relative_uri(self.env.docname, page)
-                linked.append(nodes.reference("", f"({part})", refuri=f"{address}#equation-{part}"))
+                linked.append(nodes.reference("", part, refuri=f"{address}#equation-{tag}"))
             else:
-                logger.warning(f"No equation is numbered ({part}).", location=text.parent)
+                logger.warning(f"No equation is numbered ({tag}).", location=text.parent)
         return linked
 
     def _describe_plots(self, cell: nodes.container) -> None:

@@ -16,7 +16,9 @@ from docutils.utils.math import MathError
 from docutils.utils.math.latex2mathml import tex2mathml
 from sphinx.application import Sphinx
 
-INDEX = "_static/svmlib/search-index.js"
+from svmlib.language import current_language
+from svmlib.site.translation.layout import folder_of
+
 # Controls, what would give an answer away, and formulas too long for an excerpt.
 LEFT_OUT = (
     "script, style, form, button, summary, .headerlink, .svm-figure, .svm-solution, "
@@ -36,11 +38,15 @@ def setup(app: Sphinx) -> dict[str, Any]:
     return {"parallel_read_safe": True}
 
 
+def _index(app: Sphinx) -> str:
+    return f"svmlib/{folder_of(current_language())}search-index.js"
+
+
 def _use_our_page(app: Sphinx, page: str, *_: object) -> str | None:
     if page != "search":
         return None
     # Classic scripts, so that a site opened from a file can be searched too.
-    for script in ("language_data.js", INDEX.removeprefix("_static/"), "svmlib/search.mjs"):
+    for script in ("language_data.js", _index(app), "svmlib/search.mjs"):
         app.add_js_file(script, loading_method="defer")
     return "svm-search.html"
 
@@ -56,7 +62,7 @@ def _write_index(app: Sphinx, error: Exception | None) -> None:
             app.builder.get_target_uri(page),
         )
     ]
-    path = Path(app.outdir, INDEX)
+    path = Path(app.outdir, "_static", _index(app))
     path.parent.mkdir(parents=True, exist_ok=True)
     index = json.dumps(places, ensure_ascii=False, separators=(",", ":"))
     path.write_text(f"window.svmSearchIndex = {index};\n", encoding="utf-8")

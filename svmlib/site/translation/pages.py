@@ -10,12 +10,21 @@ from svmlib.grading.catalogue import chapters
 from svmlib.grading.kinds.exercise import Result
 from svmlib.grading.practice.cells import METADATA_KEY, chapter_cells
 from svmlib.language import ENGLISH, catalogues, speaking
+from svmlib.site.translation.anchors import Anchors
 from svmlib.site.translation.passages import Translator, translate_markdown
 
 
-def translator(language: str, name: str) -> Translator:
-    known = catalogues.read(language, name)
-    return lambda passage: known.get(passage, passage)
+class Translation:
+    """Translates by one catalogue, and keeps the passages that the catalogue lacks."""
+
+    def __init__(self, language: str, name: str) -> None:
+        self.language, self.lacking = language, set[str]()
+        self._known = catalogues.read(language, name)
+
+    def __call__(self, passage: str) -> str:
+        if passage not in self._known:
+            self.lacking.add(passage)
+        return self._known.get(passage, passage)
 
 
 def translated_page(page: Path, language: str) -> str:
@@ -23,27 +32,43 @@ def translated_page(page: Path, language: str) -> str:
     if page.suffix == ".ipynb":
         notebook = translated_notebook(nbformat.read(page, 4), page.stem, language)
         return nbformat.writes(notebook) + "\n"
-    translate = translator(language, f"chapters/{page.stem}")
-    return translate_markdown(page.read_text(encoding="utf-8"), translate)
+    translate = Translation(language, f"chapters/{page.stem}")
+    return translated_text(page.read_text(encoding="utf-8"), translate)
+
+
+def translated_text(english: str, translate: Translator) -> str:
+    return Anchors().carry(english, translate_markdown(english, translate))
 
 
 def translated_notebook(english: NotebookNode, stem: str, language: str) -> NotebookNode:
     """The code is the English notebook's, after one more cell that chooses the language."""
-    notebook, translate = copy.deepcopy(english), translator(language, f"chapters/{stem}")
+    notebook = translated_cells(english, stem, Translation(language, f"chapters/{stem}"))
+    kinds = [cell.cell_type for cell in notebook.cells]
+    if "code" in kinds:
+        cell = _language_cell(language)
+        if notebook.nbformat_minor < 5:  # Cells had no ids then.
+            del cell["id"]
+        notebook.cells.insert(kinds.index("code"), cell)
+    return notebook
+
+
+def translated_cells(english: NotebookNode, stem: str, translate: Translation) -> NotebookNode:
+    """A copy of the notebook with each cell in its place."""
+    notebook, language, anchors = copy.deepcopy(english), translate.language, Anchors()
     pairs = zip(_exercise_cells(stem, ENGLISH), _exercise_cells(stem, language), strict=True)
     exercises = {(cell.id, cell.source): translated.source for cell, translated in pairs}
     blank_verdicts = {_blank_verdict(ENGLISH): _blank_verdict(language)}
     for cell in notebook.cells:
-        if (key := (cell.get("id"), cell.source)) in exercises:
+        source = cell.source
+        if (key := (cell.get("id"), source)) in exercises:
             cell.source = exercises[key]
             for output in cell.get("outputs", ()):
                 if output.output_type == "stream":
                     output.text = blank_verdicts.get(output.text, output.text)
         else:
             _translate_cell(cell, translate)
-    kinds = [cell.cell_type for cell in notebook.cells]
-    if "code" in kinds:
-        notebook.cells.insert(kinds.index("code"), _language_cell(language))
+        if cell.cell_type == "markdown" and "remove-cell" not in cell.metadata.get("tags", ()):
+            cell.source = anchors.carry(source, cell.source)
     return notebook
 
 

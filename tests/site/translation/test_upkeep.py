@@ -26,7 +26,7 @@ def page(tmp_path, monkeypatch):
 def test_wrapping_a_paragraph_anew_leaves_its_translation_good(page):
     page.write_text("# Streets\n\nThe street\nis always wide.\n")
     assert list(upkeep.problems("zh", NAME, passages_of(page))) == []
-    assert translated_page(page, "zh") == "# 街道\n\n街道总是很宽。\n"
+    assert translated_page(page, "zh") == '# 街道<a id="streets"></a>\n\n街道总是很宽。\n'
 
 
 def test_a_changed_paragraph_is_named_and_shown_in_english_until_it_is_mended(page):
@@ -40,7 +40,9 @@ def test_a_changed_paragraph_is_named_and_shown_in_english_until_it_is_mended(pa
     assert (entry.fuzzy, entry.msgstr) == (True, "街道总是很宽。")
     assert entry.previous_msgid == "The street is always wide."
     assert list(upkeep.problems("zh", NAME, passages_of(page))) == [new]
-    assert translated_page(page, "zh") == "# 街道\n\nThe street is never wide.\n"
+    assert (
+        translated_page(page, "zh") == '# 街道<a id="streets"></a>\n\nThe street is never wide.\n'
+    )
 
 
 def test_messages_are_found_in_python_and_in_scripts(tmp_path):
