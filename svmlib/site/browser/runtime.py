@@ -13,7 +13,7 @@ from sphinx.util import logging
 
 import svmlib
 import svmlib.exercises
-from svmlib.site.browser import bytecode, downloads, extras
+from svmlib.site.browser import bytecode, downloads, extras, messages
 from svmlib.site.browser.cells.stand_ins.data import PACKAGE as DATA
 
 PYODIDE_VERSION = "314.0.8"
@@ -60,8 +60,18 @@ def install(folder: Path) -> None:
         # The worker fetches each of these when Python first asks for it.
         "on_demand": {"chardet": _publish(folder, "chardet", chardet), DATA: f"{DATA}.zip"}
         | {name: _publish(folder, name, _zip(files)) for name, files in extras.archives().items()},
+        "languages": {
+            language: install_language(folder, language) for language in messages.OTHER_LANGUAGES
+        },
     }
     (folder / "runtime.json").write_text(json.dumps(manifest), encoding="utf-8")
+
+
+def install_language(folder: Path, language: str, with_exercises: bool = True) -> str:
+    """Write what only that language's pages fetch, and return the address of Python's part."""
+    messages.write_script(folder, language)
+    files = messages.python_files(language, with_exercises)
+    return _publish(folder, f"{language}/messages", _zip(files))
 
 
 def _publish(folder: Path, name: str, content: bytes) -> str:

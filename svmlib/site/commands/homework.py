@@ -8,7 +8,7 @@ from typing import Any
 from svmlib.grading.commands.assigning import assign
 from svmlib.grading.homework.assignment import Assignment
 from svmlib.grading.homework.folder import PAGE
-from svmlib.site.browser import downloads, exercise_editor, runtime
+from svmlib.site.browser import downloads, exercise_editor, messages, runtime
 from svmlib.site.errors import BookError
 from svmlib.site.extensions import figures, notices
 
@@ -31,6 +31,8 @@ def _add_python(assignment: Assignment, assignment_folder: Path) -> None:
         (folder / script.name).write_bytes(script.read_bytes())
     # The page checks only the book's exercises, and none in an exam.
     _leave_out(folder / "svmlib.zip", SOLUTIONS if assignment.exam else f"{SOLUTIONS}written/")
+    for language in messages.OTHER_LANGUAGES if assignment.exam else ():
+        runtime.install_language(folder, language, with_exercises=False)
     (static / "licences.txt").write_text(notices.as_text(static), encoding="utf-8")
 
 

@@ -4,10 +4,10 @@ import importlib.resources
 import json
 import zipfile
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from docutils import nodes
 from sphinx.application import Sphinx
 
@@ -15,14 +15,9 @@ from svmlib.data.sets import real
 from svmlib.grading.practice.cells import METADATA_KEY
 from svmlib.site.browser.cells.stand_ins import data
 from svmlib.site.browser.cells.survey import survey
+from svmlib.site.extensions import wording
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__, "templates"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_html = partial(wording.macro_html, "templates/svm-cells.html")
 
 
 @dataclass(frozen=True)
@@ -87,11 +82,6 @@ def _survey_page(app: Sphinx, _doctree: nodes.document) -> None:
     source = Path(app.env.doc2path(app.env.docname))
     if source.suffix == ".ipynb":
         _cells(app.env)[app.env.docname] = cells_of(source)
-
-
-def _html(macro: str, *arguments: object) -> nodes.raw:
-    macros = _TEMPLATES.get_template("svm-cells.html").module
-    return nodes.raw("", str(getattr(macros, macro)(*arguments)), format="html")
 
 
 def _mark_cells(app: Sphinx, doctree: nodes.document, page: str) -> None:

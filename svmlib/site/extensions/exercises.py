@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
@@ -14,22 +13,17 @@ from svmlib.grading import Choice, Function, catalogue
 from svmlib.grading.kinds.exercise import Exercise
 from svmlib.grading.practice import cells
 from svmlib.site.browser import downloads, exercise_editor
+from svmlib.site.extensions import wording
 
 PROGRESS_PAGE = "progress"
 PROGRESS_MARK = "<!-- progress by chapter -->"
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__, "."),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_html = partial(wording.macro_html, "exercises.html")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     # A book folder keeps the _config.yml that it was made with, which does not name these.
-    for extension in ("cells", "icons", "offline"):
+    for extension in ("cells", "icons", "offline", "wording"):
         app.setup_extension(f"{__package__}.{extension}")
     app.connect("builder-inited", _install_editor)
     app.connect("doctree-read", _make_forms)
@@ -58,11 +52,6 @@ def _add_assets(app: Sphinx, _page: str, _template: str, _context: dict, doctree
         editor = {"data-editor": "yes"} if _editor_folder(app).is_dir() else {}
         app.add_js_file(f"svmlib/{script}", type="module", **editor)  # type: ignore[arg-type]
         app.add_css_file("svmlib/exercises.css")
-
-
-def _html(macro: str, *arguments: object) -> nodes.raw:
-    macros = _TEMPLATES.get_template("exercises.html").module
-    return nodes.raw("", str(getattr(macros, macro)(*arguments)), format="html")
 
 
 def _make_forms(app: Sphinx, doctree: nodes.document) -> None:

@@ -14,7 +14,7 @@ from sphinx.errors import ExtensionError
 from svmlib.figures import scenes
 from svmlib.figures.drawing import assets, markup
 from svmlib.figures.toolkit.scene import Scene, State
-from svmlib.site.browser import downloads, frames, runtime
+from svmlib.site.browser import downloads, frames, messages, runtime
 from svmlib.site.extensions import outputs
 
 STATIC = Path(__file__).parents[1] / "static"
@@ -50,7 +50,7 @@ def _install_assets(app: Sphinx) -> None:
 
 def page_script() -> str:
     # A page opened from a file may not fetch modules, so the module travels as a string.
-    script = (STATIC / "page.js").read_text(encoding="utf-8")
+    script = messages.classic_script((STATIC / "page.js").read_text(encoding="utf-8"))
     return f"const SVM_FIGURE_MODULE = {json.dumps(assets.module())};\n{script}"
 
 

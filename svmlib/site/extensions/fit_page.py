@@ -1,13 +1,12 @@
 """Sphinx extension: the form in which a reader fits a file of their own."""
 
 import zlib
-from pathlib import Path
 from typing import Any
 
-import jinja2
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from svmlib.site.extensions import wording
 from svmlib.study import page
 
 MARK = "<!-- fit your own file -->"
@@ -20,9 +19,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 
 def form() -> str:
-    source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
-    template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined)
-    return template.render(page=page)
+    return wording.TEMPLATES.get_template("fit_page.html").render(page=page)
 
 
 def _make_form(_app: Sphinx, doctree: nodes.document) -> None:

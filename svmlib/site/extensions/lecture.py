@@ -12,13 +12,16 @@ from bs4 import BeautifulSoup, SoupStrainer
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
-from svmlib.site.translation.layout import way_up
+from svmlib.language import current_language, tr
+from svmlib.site.extensions import wording
+from svmlib.site.translation.layout import tag_of, way_up
 
 EMBEDS = "embed"
 ANCHOR = "figure-"
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    app.setup_extension(wording.__name__)
     app.connect("html-page-context", _prepare_page, priority=900)
     app.connect("build-finished", _drop_embeds_of_removed_pages)
     return {"parallel_read_safe": True}
@@ -30,8 +33,8 @@ def _prepare_page(app: Sphinx, page: str, _template: str, context: dict, doctree
     has_figures = _write_embeds(app, page, context["body"])
     has_slides = context["page_source_suffix"] == ".ipynb" and page != app.config.root_doc
     if has_slides and "header_buttons" in context:
-        button = {"type": "link", "url": "?slide=1", "label": "slides", "text": "Slides"}
-        context["header_buttons"].insert(0, button | {"tooltip": "This chapter as slides"})
+        button = {"type": "link", "url": "?slide=1", "label": "slides", "text": tr("Slides")}
+        context["header_buttons"].insert(0, button | {"tooltip": tr("This chapter as slides")})
     if has_figures or has_slides:
         folder: dict[str, Any] = {"data-embeds": f"{context['pathto'](f'{EMBEDS}/{page}', 1)}/"}
         app.add_js_file("svmlib/lecture.js", loading_method="defer", **folder)
@@ -58,7 +61,8 @@ def _write_embeds(app: Sphinx, page: str, body: str) -> bool:
             "chapter": app.env.titles[page].astext(),
             "chapter_address": relative_uri(address, app.builder.get_target_uri(page)),
             "book": app.config.html_title,
-            "language": app.config.language,
+            "language": tag_of(current_language()),
+            "messages": wording.messages_script(),
         }
         folder.mkdir(parents=True, exist_ok=True)
         html = app.builder.templates.render("svm-embed.html", details)

@@ -39,6 +39,7 @@ FETCHED_LATER = (
 WITH_PYTHON = (
     "runtime.json",
     "pyodide-*/*",
+    "language.mjs",
     "python.mjs",
     "worker.mjs",
     "cell*.mjs",

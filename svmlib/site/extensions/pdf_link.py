@@ -4,6 +4,8 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
+from svmlib.language import tr
+
 PDF = "book.pdf"
 
 
@@ -16,4 +18,5 @@ def setup(app: Sphinx) -> dict[str, Any]:
 def _add_button(app: Sphinx, _page: str, _template: str, context: dict, _doctree: Any) -> None:
     if app.config.svm_has_pdf and "header_buttons" in context:
         button = {"type": "link", "url": context["pathto"](PDF, 1), "label": "book-pdf"}
-        context["header_buttons"].insert(0, button | {"text": "PDF", "tooltip": "The whole book"})
+        button |= {"text": "PDF", "tooltip": tr("The whole book")}
+        context["header_buttons"].insert(0, button)

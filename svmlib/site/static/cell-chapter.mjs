@@ -3,6 +3,7 @@
 
 import { Cell } from "./cell.mjs";
 import { store } from "./exercise-store.mjs";
+import { tr } from "./language.mjs";
 import { cellsPython } from "./python.mjs";
 
 /** @typedef {import("./cell-output.mjs").Reply} Reply */
@@ -48,7 +49,7 @@ export class Chapter {
   async run(root) {
     const wanted = this.#cells[Number(root.dataset.place)];
     if (this.#asked.includes(wanted)) return;
-    wanted.show("waiting", "Waiting for another cell…");
+    wanted.show("waiting", tr("Waiting for another cell…"));
     if (this.#asked.push(wanted) > 1) return;
     const stops = this.#stops;
     while (stops === this.#stops && this.#asked.length) {
@@ -61,7 +62,7 @@ export class Chapter {
   #stop() {
     this.#stops += 1;
     this.#asked = [];
-    for (const cell of this.#cells) if (cell.isBusy) cell.show("idle", "Stopped.");
+    for (const cell of this.#cells) if (cell.isBusy) cell.show("idle", tr("Stopped."));
     cellsPython.interrupt();
   }
 
@@ -78,13 +79,13 @@ export class Chapter {
     }
     let current = wanted;
     try {
-      wanted.show("waiting", "Starting Python…");
+      wanted.show("waiting", tr("Starting Python…"));
       const plan = await cellsPython.call(`${SESSION}:plan`, { ...request, cell: wanted.place });
       this.#cells.forEach((cell, place) => cell.learnNeeds(plan.needs[place]));
       for (const place of plan.run) {
         if (isStopped()) return;
         current = this.#cells[place];
-        wanted.show("waiting", "Running the cells that this one needs…");
+        wanted.show("waiting", tr("Running the cells that this one needs…"));
         if (plan.spoiling.includes(place)) this.#spoilers.add(sources[place]);
         const reply = await this.#runOne(current, request);
         if (isStopped()) return;
@@ -116,7 +117,7 @@ export class Chapter {
 
 /** @param {Error} error A failure of Python itself, not of the cell's code. */
 function explain({ name, message }) {
-  if (name === "TimeoutError") return `It was stopped after ${TIME_LIMIT_MINUTES} minutes.`;
-  if (name !== "StartError") return `Python failed (${message}). The next run gets a new one.`;
-  return `Python could not start (${message}). Check the connection, and try again.`;
+  if (name === "TimeoutError") return tr("It was stopped after {minutes} minutes.", { minutes: TIME_LIMIT_MINUTES });
+  if (name !== "StartError") return tr("Python failed ({cause}). The next run gets a new one.", { cause: message });
+  return tr("Python could not start ({cause}). Check the connection, and try again.", { cause: message });
 }

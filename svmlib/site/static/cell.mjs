@@ -4,6 +4,7 @@
 import { Output } from "./cell-output.mjs";
 import { indentTextarea } from "./exercise-indent.mjs";
 import { store } from "./exercise-store.mjs";
+import { isComposing, joined, tr } from "./language.mjs";
 
 /**
  * @typedef {object} Actions What a cell asks of its chapter.
@@ -42,7 +43,7 @@ export class Cell {
     this.original = root.dataset.source ?? shown ?? "";
     this.source = this.original;
     this.output = new Output(root);
-    this.stopButton = button("Stop", "stop", actions.stop);
+    this.stopButton = button(tr("Stop"), "stop", actions.stop);
     this.backButton = button("", "reset", () => this.#swap());
     if (this.key) root.querySelector("[data-edit]")?.after(this.stopButton, this.backButton, this.#status);
     this.show("idle", "");
@@ -63,7 +64,7 @@ export class Cell {
     }
     const isEdited = this.source !== this.original;
     this.root.toggleAttribute("data-edited", isEdited);
-    this.backButton.textContent = isEdited ? "Book's version" : "Bring back my edit";
+    this.backButton.textContent = isEdited ? tr("Book's version") : tr("Bring back my edit");
     this.backButton.hidden = !isEdited && !this.#undone;
     if (store.isUnsaved(this.key)) this.#status.textContent = store.problem;
   }
@@ -94,7 +95,7 @@ export class Cell {
    * @returns {(text: string) => void} Takes what the cell prints while it runs.
    */
   begin(sources) {
-    this.show("running", "Running…");
+    this.show("running", tr("Running…"));
     let isFirst = true;
     return (text) => {
       if (!this.key || !this.isBusy) return;
@@ -112,8 +113,8 @@ export class Cell {
     if (!this.key) return;
     this.#basis = sources;
     this.output.show(reply);
-    const done = reply.output.length ? "Done." : "Done. It prints nothing.";
-    this.show(reply.error ? "failed" : "done", reply.error ? "Failed." : done);
+    const done = reply.output.length ? tr("Done.") : tr("Done. It prints nothing.");
+    this.show(reply.error ? "failed" : "done", reply.error ? tr("Failed.") : done);
     if (reply.line && sources[this.place] === this.source) this.#editor?.goToLine(reply.line);
   }
 
@@ -123,8 +124,8 @@ export class Cell {
    * @param {string[]} sources
    */
   failFor(need, error, sources) {
-    this.finish({ output: [], error: `An earlier cell that this one needs failed.\n${error}` }, sources);
-    if (need.key) this.output.offer(button("Go to that cell", "go", () => need.edit(0)));
+    this.finish({ output: [], error: `${tr("An earlier cell that this one needs failed.")}\n${error}` }, sources);
+    if (need.key) this.output.offer(button(tr("Go to that cell"), "go", () => need.edit(0)));
   }
 
   /** An edit can add a need, but the output may still rest on an old one. @param {number[]} places */
@@ -143,8 +144,8 @@ export class Cell {
       [isStale, this.#basis] = [false, null];
     }
     this.root.toggleAttribute("data-stale", isStale);
-    const remedy = this.key ? "Run the cell to renew it." : "It shows what the book's code gives.";
-    this.output.warn(isStale ? `This output is from before your edit. ${remedy}` : "");
+    const remedy = this.key ? tr("Run the cell to renew it.") : tr("It shows what the book's code gives.");
+    this.output.warn(isStale ? joined(tr("This output is from before your edit."), remedy) : "");
     if (isBooks) this.output.describeAsBooks();
   }
 
@@ -159,18 +160,18 @@ export class Cell {
       wrap: "off",
       spellcheck: false,
       autocapitalize: "off",
-      ariaLabel: "The cell's code",
+      ariaLabel: tr("The cell's code"),
     });
     this.#box = box;
     box.addEventListener("input", () => this.#save(box.value));
     box.addEventListener("keydown", (event) => {
       event.stopPropagation(); // The theme turns the page on the arrow keys.
-      if (event.key !== "Enter" || !(event.shiftKey || event.ctrlKey || event.metaKey)) return;
+      if (event.key !== "Enter" || isComposing(event) || !(event.shiftKey || event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
       this.actions.run(this);
     });
     const indenters = Object.assign(document.createElement("span"), { className: "svm-indent" });
-    indenters.append(this.#indenter("⇤", "Outdent", false), this.#indenter("⇥", "Indent", true));
+    indenters.append(this.#indenter("⇤", tr("Outdent"), false), this.#indenter("⇥", tr("Indent"), true));
     // A phone would put its keyboard away if these took the focus.
     indenters.addEventListener("mousedown", (event) => event.preventDefault());
     // If the editor cannot be fetched, the text box stays.

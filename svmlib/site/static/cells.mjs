@@ -2,6 +2,7 @@
 // Wakes the cells of a chapter. The code that edits and runs them is fetched when it is needed.
 
 import { store } from "./exercise-store.mjs";
+import { tr } from "./language.mjs";
 
 const roots = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-cell]")]);
 
@@ -15,7 +16,7 @@ const chapter = () => (loading ??= import("./cell-chapter.mjs").then(({ Chapter 
  */
 function withChapter(root, action) {
   chapter().then(action, () => {
-    const textContent = "The cell's script could not be fetched. Check the connection, and reload the page.";
+    const textContent = tr("The cell's script could not be fetched. Check the connection, and reload the page.");
     root.querySelector(".svm-cell-bar")?.replaceChildren(textContent);
   });
 }

@@ -6,15 +6,20 @@ import { python } from "./codemirror/codemirror-lang-python.mjs";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "./codemirror/codemirror-language.mjs";
 import { EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "./codemirror/codemirror-view.mjs";
 import { classHighlighter } from "./codemirror/lezer-highlight.mjs";
+import { isComposing, tr } from "./language.mjs";
 
 const HOUR_MS = 3_600_000;
 
 export function attachEditor(textarea, check, verb = "checks") {
-  const KEYS = `Shift+Enter ${verb}. Tab indents; Esc, then Tab, leaves the editor.`;
+  const KEYS =
+    verb === "runs"
+      ? tr("Shift+Enter runs. Tab indents; Esc, then Tab, leaves the editor.")
+      : tr("Shift+Enter checks. Tab indents; Esc, then Tab, leaves the editor.");
   const checkKeys = ["Shift-Enter", "Mod-Enter"].map((key) => ({ key, run: () => Boolean(check()) }));
   const view = new EditorView({
     doc: textarea.value,
     extensions: [
+      EditorView.domEventHandlers({ keydown: (event) => event.key === "Enter" && isComposing(event) }),
       keymap.of([...checkKeys, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, indentWithTab]),
       python(),
       indentUnit.of("    "),

@@ -1,15 +1,17 @@
 // @ts-check
 // What stands under an answer: the verdict, what is stored of it, and the steps towards a solution.
 
+import { joined, tr } from "./language.mjs";
+
 /** @typedef {import("./exercise-judge.mjs").Result} Result */
 
 const VERDICTS = {
-  correct: "✓ Correct.",
-  wrong: "✗ Not yet.",
-  unreadable: "? Not understood.",
-  unanswered: "○ Not answered yet.",
-  waiting: "Checking…",
-  failed: "Not checked.",
+  correct: tr("✓ Correct."),
+  wrong: tr("✗ Not yet."),
+  unreadable: tr("? Not understood."),
+  unanswered: tr("○ Not answered yet."),
+  waiting: tr("Checking…"),
+  failed: tr("Not checked."),
 };
 
 /**
@@ -45,13 +47,13 @@ function say(target, text) {
  */
 function paragraphs({ status, detail = "", hint, printed }, isStale) {
   const [summary, ...lines] = detail.split("\n");
-  const verdict = element("strong", isStale ? "Changed since the last check." : VERDICTS[status]);
+  const verdict = element("strong", isStale ? tr("Changed since the last check.") : VERDICTS[status]);
   if (isStale && (status === "correct" || !summary)) return [element("p", verdict)];
   // The advice stays, since the reader may be following it.
-  const parts = [element("p", verdict, isStale ? " That check said: " : " ", summary)];
+  const parts = [element("p", verdict, " ", joined(isStale ? tr("That check said:") : "", summary))];
   if (lines.length) parts.push(element("pre", lines.join("\n")));
-  if (hint) parts.push(Object.assign(element("p", `Hint: ${hint}`), { className: "svm-hint" }));
-  if (printed) parts.push(element("p", "Your code printed:"), element("pre", printed));
+  if (hint) parts.push(Object.assign(element("p", tr("Hint: {hint}", { hint })), { className: "svm-hint" }));
+  if (printed) parts.push(element("p", tr("Your code printed:")), element("pre", printed));
   return parts;
 }
 
@@ -101,14 +103,16 @@ export class Feedback {
   showStored(entry, problem) {
     const { answer, solved = false, passed, draft } = entry ?? {};
     this.root.toggleAttribute("data-solved", solved);
-    say(part(this.root, ".svm-solved"), answer === passed ? "✓ Solved" : "✓ Solved earlier");
+    say(part(this.root, ".svm-solved"), answer === passed ? tr("✓ Solved") : tr("✓ Solved earlier"));
 
     const kept = part(this.root, ".svm-kept");
     const isAway = passed !== undefined && passed !== answer;
-    const quoted = this.root.querySelector("textarea") ? "kept" : passed;
+    const whereabouts = this.root.querySelector("textarea")
+      ? tr("The answer that passed is kept.")
+      : tr("The answer that passed is {answer}.", { answer: passed });
     kept.hidden = !isAway && (passed === undefined || draft === undefined || draft === answer);
-    say(part(kept, "span"), isAway ? `The answer that passed is ${quoted}.` : "");
-    say(part(kept, "button"), isAway ? "Bring it back" : "Return to your draft");
+    say(part(kept, "span"), isAway ? whereabouts : "");
+    say(part(kept, "button"), isAway ? tr("Bring it back") : tr("Return to your draft"));
 
     part(this.root, ".svm-unsaved").hidden = !problem;
     say(part(this.root, ".svm-unsaved span"), problem);
@@ -132,7 +136,8 @@ export class Steps {
   next() {
     const shown = this.list.children.length;
     if (shown === this.texts.length) return;
-    const step = element("li", element("strong", `Step ${shown + 1} of ${this.texts.length}.`), " ", this.texts[shown]);
+    const heading = tr("Step {number} of {count}.", { number: shown + 1, count: this.texts.length });
+    const step = element("li", element("strong", heading), " ", this.texts[shown]);
     this.list.append(step);
     if (shown + 1 === this.texts.length && this.offer.contains(document.activeElement)) {
       step.tabIndex = -1; // The button is about to go, and the focus would be lost with it.
@@ -144,6 +149,6 @@ export class Steps {
   #offer() {
     const shown = this.list.children.length;
     this.offer.hidden = shown === this.texts.length;
-    say(part(this.offer, "button"), shown ? "Show the next step" : "Show a first step");
+    say(part(this.offer, "button"), shown ? tr("Show the next step") : tr("Show a first step"));
   }
 }

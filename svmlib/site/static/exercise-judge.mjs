@@ -1,6 +1,7 @@
 // @ts-check
 // Asks Python for a verdict. Code runs in a Python of its own, so that it cannot harm the figures.
 
+import { tr } from "./language.mjs";
 import { python, readersPython } from "./python.mjs";
 
 /**
@@ -53,7 +54,7 @@ export function judge(request, isCode, report) {
  * @returns {Promise<Result>}
  */
 async function ask(interpreter, request, report) {
-  const starting = "Python is starting, which takes a few seconds.";
+  const starting = tr("Python is starting, which takes a few seconds.");
   const slow = setTimeout(() => report({ status: "waiting", detail: starting }), PATIENCE_MS);
   let isTimed = false;
   try {
@@ -67,11 +68,14 @@ async function ask(interpreter, request, report) {
   } catch (thrown) {
     const error = /** @type {Error} */ (thrown);
     if (isTimed && error.name === "TimeoutError") {
-      const detail = `Your code was stopped after ${TIME_LIMIT_SECONDS} seconds.`;
-      return { status: "wrong", detail, hint: "Look for a loop that never ends.", stopped: true };
+      const detail = tr("Your code was stopped after {seconds} seconds.", { seconds: TIME_LIMIT_SECONDS });
+      return { status: "wrong", detail, hint: tr("Look for a loop that never ends."), stopped: true };
     }
     if (isTimed) interpreter.renew(); // The reader's code has broken the checker itself.
-    const what = error.name === "StartError" ? "could not start" : "failed";
-    return { status: "failed", detail: `Python ${what} (${error.message}). Try again.` };
+    const detail =
+      error.name === "StartError"
+        ? tr("Python could not start ({cause}). Try again.", { cause: error.message })
+        : tr("Python failed ({cause}). Try again.", { cause: error.message });
+    return { status: "failed", detail };
   }
 }

@@ -2,6 +2,7 @@
 
 import { download } from "./exercise-record.mjs";
 import { store, watch } from "./exercise-store.mjs";
+import { joined, tr } from "./language.mjs";
 
 const MAX_FILE_BYTES = 5_000_000;
 const find = (selector) => document.querySelector(selector);
@@ -14,18 +15,19 @@ watch(() => {
   for (const item of all) {
     const started = store.get(item.dataset.progressOf)?.answer;
     item.toggleAttribute("data-solved", isSolved(item));
-    item.querySelector("span").textContent = isSolved(item) ? "✓ solved" : started ? "started" : "";
+    item.querySelector("span").textContent = isSolved(item) ? tr("✓ solved") : started ? tr("started") : "";
   }
   for (const chapter of document.querySelectorAll(".svm-progress")) {
     const items = itemsIn(chapter);
     const count = items.filter(isSolved).length;
     chapter.querySelector("progress").value = count;
-    chapter.querySelector("summary span").textContent = `${count} of ${items.length}`;
+    chapter.querySelector("summary span").textContent = tr("{count} of {total}", { count, total: items.length });
   }
   const solved = all.filter(isSolved);
-  find(".svm-progress-total").textContent =
-    `You have solved ${solved.length} of ${all.length} exercises, ` +
-    `for ${points(solved)} of ${points(all)} points.`;
+  find(".svm-progress-total").textContent = tr(
+    "You have solved {count} of {total} exercises, for {points} of {most} points.",
+    { count: solved.length, total: all.length, points: points(solved), most: points(all) },
+  );
 });
 
 const report = (text) => (find(".svm-progress-report").textContent = text);
@@ -34,13 +36,13 @@ const picker = find(".svm-progress-file");
 const actions = {
   export() {
     download(store.export());
-    report("Exported as svm-progress.json.");
+    report(tr("Exported as svm-progress.json."));
   },
   import: () => picker.click(),
   erase() {
-    if (!confirm("Erase all your answers from this browser?")) return;
+    if (!confirm(tr("Erase all your answers from this browser?"))) return;
     store.erase();
-    report("Erased.");
+    report(tr("Erased."));
   },
 };
 for (const [name, action] of Object.entries(actions)) {
@@ -53,11 +55,12 @@ picker.addEventListener("change", async () => {
   const [file] = picker.files;
   if (!file) return;
   try {
-    if (file.size > MAX_FILE_BYTES) throw new Error("it is too large to be a progress file");
+    if (file.size > MAX_FILE_BYTES) throw new Error(tr("it is too large to be a progress file"));
     const { added, kept } = store.import(await file.text());
-    report(`Imported ${added} answer(s).${kept ? ` Kept ${kept} that this browser already had.` : ""} ${store.problem}`);
+    const unchanged = kept ? tr("Kept {kept} that this browser already had.", { kept }) : "";
+    report(joined(tr("Imported {added} answer(s).", { added }), unchanged, store.problem));
   } catch (error) {
-    report(`Nothing was imported from ${file.name}: ${error.message}. Choose a file made by Export.`);
+    report(tr("Nothing was imported from {file}: {cause}. Choose a file made by Export.", { file: file.name, cause: error.message }));
   }
   picker.value = "";
 });

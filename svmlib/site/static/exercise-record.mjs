@@ -1,6 +1,8 @@
 // @ts-check
 // The record of a reader's answers, as it is stored and exported. docs/exercises.md describes it.
 
+import { tr } from "./language.mjs";
+
 /**
  * @typedef {object} Entry
  * @property {string} answer What the box holds.
@@ -35,12 +37,12 @@ export function parse(text) {
   try {
     record = JSON.parse(text);
   } catch {
-    throw new Error("it is not JSON");
+    throw new Error(tr("it is not JSON"));
   }
-  if (record?.format !== KEY) throw new Error("it is not a record of this book's exercises");
-  if (![1, VERSION].includes(record.version)) throw new Error("it comes from another version of the book");
+  if (record?.format !== KEY) throw new Error(tr("it is not a record of this book's exercises"));
+  if (![1, VERSION].includes(record.version)) throw new Error(tr("it comes from another version of the book"));
   const entries = Object.entries(record.answers ?? {});
-  if (!entries.every(([, entry]) => isSound(entry))) throw new Error("it is damaged");
+  if (!entries.every(([, entry]) => isSound(entry))) throw new Error(tr("it is damaged"));
   return new Map(entries.map(([id, entry]) => [id, record.version === 1 ? fromVersion1(entry) : entry]));
 }
 

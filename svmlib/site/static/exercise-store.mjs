@@ -1,6 +1,7 @@
 // The reader's answers, kept in localStorage. docs/exercises.md describes the format.
 
 import { KEY, merged, parse, serialise } from "./exercise-record.mjs";
+import { tr } from "./language.mjs";
 
 class Store extends EventTarget {
   #answers = new Map();
@@ -88,9 +89,12 @@ class Store extends EventTarget {
       this.#unreadable = text;
       this.problem =
         text === null
-          ? "This browser does not let the page save your answers."
-          : `Your saved progress cannot be read: ${error.message}. It is left as it is, and new ` +
-            "answers are not saved. On the progress page you can export it, and then erase it.";
+          ? tr("This browser does not let the page save your answers.")
+          : tr(
+              "Your saved progress cannot be read: {cause}. It is left as it is, and new " +
+                "answers are not saved. On the progress page you can export it, and then erase it.",
+              { cause: error.message },
+            );
     }
   }
 
@@ -101,7 +105,7 @@ class Store extends EventTarget {
         this.#unsaved.clear();
         this.problem = "";
       } catch {
-        this.problem = "Your answers are not being saved: the browser's storage is full or off.";
+        this.problem = tr("Your answers are not being saved: the browser's storage is full or off.");
       }
     }
     this.dispatchEvent(new Event("change"));

@@ -5,6 +5,7 @@ import { indentTextarea } from "./exercise-indent.mjs";
 import { judge, prepareForCode } from "./exercise-judge.mjs";
 import { afterCheck, download, swapped } from "./exercise-record.mjs";
 import { store, watch } from "./exercise-store.mjs";
+import { tr } from "./language.mjs";
 
 class ExerciseForm {
   #editor = null;
@@ -103,7 +104,7 @@ class ExerciseForm {
 
   #reset() {
     const starter = this.field.defaultValue;
-    if (this.field.value === starter || !confirm("Replace your code with the starter code?")) return;
+    if (this.field.value === starter || !confirm(tr("Replace your code with the starter code?"))) return;
     this.#write(starter);
     this.#edited();
     this.#forgetCheck();

@@ -2,6 +2,7 @@
 // What the two forms of the fitting page share: a file, options, and a line of status.
 
 import { StoppablePython } from "./fit-python.mjs";
+import { tr } from "./language.mjs";
 
 /** @typedef {{name: string, content: string}} Loaded A file, with its bytes in base 64. */
 
@@ -53,11 +54,14 @@ export class FileForm {
   async take(file) {
     const content = file.size <= this.megabytes * 1e6 && (await inBase64(file).catch(() => null));
     if (content === false) {
-      const size = `${file.name} holds ${Math.ceil(file.size / 1e5) / 10} MB`;
-      const remedy = "Save fewer rows or columns, or use the commands below.";
-      return this.say(`${size}, and this page takes up to ${this.megabytes} MB. ${remedy}`, true);
+      const refusal = tr(
+        "{file} holds {size} MB, and this page takes up to {most} MB. " +
+          "Save fewer rows or columns, or use the commands below.",
+        { file: file.name, size: Math.ceil(file.size / 1e5) / 10, most: this.megabytes },
+      );
+      return this.say(refusal, true);
     }
-    if (content === null) return this.say(`${file.name} could not be read. Choose a file.`, true);
+    if (content === null) return this.say(tr("{file} could not be read. Choose a file.", { file: file.name }), true);
     this.file = { name: file.name, content };
     part(this.root, "file").textContent = file.name;
     this.onFile();
@@ -108,16 +112,18 @@ export class FileForm {
   /** @param {Error} error */
   #explain({ name, message }) {
     if (name === "AbortError") return this.say(message);
-    const failure = `Python failed (${message}). Check the connection and try again, or use the commands below.`;
+    const failure = tr("Python failed ({cause}). Check the connection and try again, or use the commands below.", { cause: message });
     this.say(name === "Refusal" ? message : failure, true);
-    if (message.includes("Options")) this.root.querySelector("details")?.setAttribute("open", "");
+    // Advice that names the fold opens it.
+    const fold = /** @type {HTMLDetailsElement} */ (this.root.querySelector("details"));
+    fold.open ||= message.includes(String(fold.querySelector("summary")?.textContent));
   }
 
   /** @param {boolean} isBusy */
   #showBusy(isBusy) {
     const started = Date.now();
     const tick = () => {
-      part(this.root, "clock").textContent = `${Math.round((Date.now() - started) / 1000)} s`;
+      part(this.root, "clock").textContent = tr("{seconds} s", { seconds: Math.round((Date.now() - started) / 1000) });
     };
     clearInterval(this.#clock);
     tick();

@@ -1,6 +1,8 @@
 // @ts-check
 // A Python for the reader's own file. Its calls have no time limit, report progress, and can be stopped.
 
+import { language, tr } from "./language.mjs";
+
 /** @typedef {(news: string) => void} Say */
 
 export class StoppablePython {
@@ -19,15 +21,15 @@ export class StoppablePython {
   async call(name, request, say) {
     this.stop();
     if (!this.#worker) {
-      say("Loading Python");
-      this.#worker = new Worker(new URL("fit-worker.mjs", import.meta.url), { type: "module" });
+      say(tr("Loading Python"));
+      this.#worker = new Worker(new URL("fit-worker.mjs", import.meta.url), { type: "module", name: language });
       await this.#reply(this.#worker, say);
       await this.#send("prepare", {}, say).catch((error) => {
         if (error.name !== "AbortError") this.#end();
         throw error;
       });
     }
-    say("Reading the file");
+    say(tr("Reading the file"));
     return this.#send(name, request, say);
   }
 
@@ -47,7 +49,7 @@ export class StoppablePython {
   /** The running call, if there is one, rejects with an AbortError. */
   stop() {
     if (!this.#abandon) return;
-    this.#abandon(new DOMException("Stopped.", "AbortError"));
+    this.#abandon(new DOMException(tr("Stopped."), "AbortError"));
     this.#end();
   }
 
@@ -67,7 +69,7 @@ export class StoppablePython {
       worker.onerror = (event) => {
         event.preventDefault();
         this.#end();
-        reject(new Error(event.message ?? "its script could not be fetched"));
+        reject(new Error(event.message ?? tr("its script could not be fetched")));
       };
       worker.onmessage = ({ data: { news, result, error, fatal } }) => {
         if (news) return say(news);

@@ -2,6 +2,7 @@
 // The page on which a reader fits a file. svmlib/study/page.py does the work.
 
 import { FileForm, part } from "./fit-form.mjs";
+import { joined, tr } from "./language.mjs";
 
 /** @typedef {{name: string, kind: string, values: string}} Column */
 
@@ -19,8 +20,7 @@ const select = (/** @type {string} */ name) =>
   /** @type {HTMLSelectElement} */ (training.root.elements.namedItem(name));
 const uses = () => [...part(root, "columns").querySelectorAll("select")];
 const stem = (/** @type {string} */ name) => name.replace(/\.[^.]*$/, "");
-const count = (/** @type {number} */ n, /** @type {string} */ noun) =>
-  `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+const rowCount = (/** @type {number} */ n) => (n === 1 ? tr("1 row") : tr("{n} rows", { n: n.toLocaleString("en") }));
 
 async function look() {
   if (!training.file) return;
@@ -28,10 +28,11 @@ async function look() {
   part(root, "fit").hidden = false;
   const options = { ...training.options(), label: undefined, group: undefined, time: undefined };
   const reply = await training.ask("look", { options });
-  part(root, "fit").textContent = reply ? "Fit and test" : "Read the file again";
+  part(root, "fit").textContent = reply ? tr("Fit and test") : tr("Read the file again");
   if (reply) {
     showColumns(reply.columns);
-    const size = `${count(reply.rows, "row")} and ${count(reply.columns.length, "column")}.`;
+    const [rows, n] = [rowCount(reply.rows), reply.columns.length];
+    const size = n === 1 ? tr("{rows} and 1 column.", { rows }) : tr("{rows} and {n} columns.", { rows, n });
     training.say([size, ...reply.notes].join("\n"));
   }
   if (areRowsWaiting) await predict();
@@ -42,7 +43,7 @@ async function look() {
  * @param {Column[]} columns
  */
 function showColumns(columns) {
-  for (const [name, none] of Object.entries({ label: "choose…", group: "no", time: "no" })) {
+  for (const [name, none] of Object.entries({ label: tr("choose…"), group: tr("no"), time: tr("no") })) {
     const chosen = select(name).value;
     const options = columns.map((c) => new Option(c.name, c.name, false, c.name === chosen));
     select(name).replaceChildren(new Option(none, ""), ...options);
@@ -76,7 +77,7 @@ async function fit() {
   const { label, ...options } = training.options();
   if (!label) {
     select("label").focus();
-    return training.say("Choose the column to predict.", true);
+    return training.say(tr("Choose the column to predict."), true);
   }
   /** @type {Record<string, string[]>} */
   const kinds = {};
@@ -84,7 +85,7 @@ async function fit() {
     (kinds[use.value] ??= []).push(String(use.dataset.column));
   }
   const name = String(training.file?.name);
-  const book = new URL("../..", import.meta.url).href;
+  const book = new URL(String(document.documentElement.dataset.content_root), location.href).href;
   const reply = await training.ask("fit", { label, book, options: { ...options, ...kinds } });
   if (reply) showModel(reply, String(label), name);
   await predict();
@@ -97,9 +98,9 @@ async function fit() {
  * @param {string} name The file's.
  */
 function showModel(reply, label, name) {
-  training.say(["Done.", ...reply.notes].join("\n"));
+  training.say([tr("Done."), ...reply.notes].join("\n"));
   model = reply.model;
-  part(root, "title").textContent = `A model of “${label}”, from ${name}`;
+  part(root, "title").textContent = tr("A model of “{label}”, from {file}", { label, file: name });
   part(root, "verdict").textContent = reply.verdict;
   part(root, "cautions").textContent = reply.cautions.join("\n");
   offer("save-report", `${stem(name)}-report.html`, reply.report);
@@ -114,12 +115,13 @@ async function predict() {
   if (!fresh.file) return;
   part(root, "answers").hidden = true;
   areRowsWaiting = training.isBusy;
-  if (areRowsWaiting) return fresh.say("These rows will be answered when the work above has ended.");
+  if (areRowsWaiting) return fresh.say(tr("These rows will be answered when the work above has ended."));
   const { name } = fresh.file;
   const reply = await fresh.ask("predict", { model, options: fresh.options() });
   if (!reply) return;
-  const far = reply.far ? ` Unlike the training rows, and marked “far”: ${count(reply.far, "row")}.` : "";
-  fresh.say([`${count(reply.rows, "prediction")}.${far}`, ...reply.notes].join("\n"));
+  const far = reply.far ? tr("Unlike the training rows, and marked “far”: {rows}.", { rows: rowCount(reply.far) }) : "";
+  const made = reply.rows === 1 ? tr("1 prediction.") : tr("{n} predictions.", { n: reply.rows.toLocaleString("en") });
+  fresh.say([joined(made, far), ...reply.notes].join("\n"));
   offerPredictions("save-new", name, reply.csv);
   const table = /** @type {HTMLTableElement} */ (part(root, "preview"));
   table.replaceChildren();

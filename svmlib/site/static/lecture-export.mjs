@@ -1,6 +1,7 @@
 // @ts-check
 // The dialogue that saves a figure as a picture, or gives the HTML that embeds it.
 
+import { tr } from "./language.mjs";
 import { button, element, measured } from "./lecture-parts.mjs";
 import { asPng, asSvg } from "./lecture-picture.mjs";
 
@@ -10,11 +11,12 @@ import { asPng, asSvg } from "./lecture-picture.mjs";
 const FRAME_WIDTHS = [640, 832];
 /** For the line of credit, and for a note that some states add. */
 const FRAME_SLACK = 80;
-const HOLDS_FILE =
+const HOLDS_FILE = tr(
   "The code holds data from your file. Anyone who sees the page can read the values of the " +
-  "points shown, and the names of their columns and classes.";
+    "points shown, and the names of their columns and classes.",
+);
 const ONLY_HERE =
-  "This address works on this computer only. For a course page, take the code from the published site.";
+  tr("This address works on this computer only. For a course page, take the code from the published site.");
 
 /** @param {BookFigure} figure @param {URL} page The page that holds this figure alone. */
 export function offerExport(figure, page) {
@@ -33,18 +35,18 @@ export function offerExport(figure, page) {
     try {
       const href = URL.createObjectURL(await draw(figure));
       Object.assign(element("a"), { href, download: `${figure.id}.${suffix}` }).click();
-      status.textContent = `${figure.id}.${suffix} is in your downloads.`;
+      status.textContent = tr("{file} is in your downloads.", { file: `${figure.id}.${suffix}` });
     } catch (error) {
-      status.textContent = `The picture could not be made (${error}). Reload the page, and try again.`;
+      status.textContent = tr("The picture could not be made ({cause}). Reload the page, and try again.", { cause: error });
     }
   };
   const copy = async () => {
     try {
       await navigator.clipboard.writeText(code.value);
-      status.textContent = "Copied. Paste it into your course page's HTML editor.";
+      status.textContent = tr("Copied. Paste it into your course page's HTML editor.");
     } catch {
       code.focus();
-      status.textContent = "The code is selected. Copy it, and paste it into your course page's HTML editor.";
+      status.textContent = tr("The code is selected. Copy it, and paste it into your course page's HTML editor.");
     }
   };
   const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(page.hostname);
@@ -53,14 +55,14 @@ export function offerExport(figure, page) {
   const dialog = element(
     "dialog",
     "svm-export",
-    element("p", "", "Save the figure as it is now."),
-    element("div", "", button("Download SVG", () => save(asSvg, "svg")), button("Download PNG", () => save(asPng, "png"))),
-    element("label", "", "Or embed it in a course page with this HTML.", code),
+    element("p", "", tr("Save the figure as it is now.")),
+    element("div", "", button(tr("Download SVG"), () => save(asSvg, "svg")), button(tr("Download PNG"), () => save(asPng, "png"))),
+    element("label", "", tr("Or embed it in a course page with this HTML."), code),
     ...cautions.map((text) => element("p", "svm-caution", text)),
-    element("div", "", button("Copy the code", copy), button("Done", () => dialog.close())),
+    element("div", "", button(tr("Copy the code"), copy), button(tr("Done"), () => dialog.close())),
     status,
   );
-  dialog.ariaLabel = "Save or embed";
+  dialog.ariaLabel = tr("Save or embed");
   dialog.onclose = () => dialog.remove();
   document.body.append(dialog);
   dialog.showModal();
@@ -72,7 +74,7 @@ function frameFor(figure, address) {
   const frame = element("iframe");
   const attributes = {
     src: address.href,
-    title: figure.ariaLabel ?? figure.querySelector("img")?.alt ?? "Figure",
+    title: figure.ariaLabel ?? figure.querySelector("img")?.alt ?? tr("Figure"),
     width: "100%",
     height: String(Math.max(...heights) + FRAME_SLACK),
     style: "border: 0",

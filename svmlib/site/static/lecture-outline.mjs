@@ -17,6 +17,7 @@ const DISPLAYED = ".svm-equation, div.math, .pst-scrollable-table-container";
 const LEFT_OUT = "#further-reading, #exercises";
 /** A slide holds about this many lines, each of about this many letters. */
 const [LINES, LETTERS] = [12.5, 64];
+const WIDE = /[\p{sc=Han}\u3001-\u303f\uff01-\uff60]/gu;
 const SEGMENTER = new Intl.Segmenter(document.documentElement.lang || "en", { granularity: "sentence" });
 
 /** @param {Element} chapter @returns {Slide[]} */
@@ -99,9 +100,12 @@ function slidesOf(section, isOpening) {
  */
 function keySentences(all) {
   /** @param {Element | undefined} one */
-  const isHeading = (one) => one && one.querySelector("strong")?.textContent?.trim() === one.textContent?.trim();
+  const isHeading = (one) => one && wordsOf(one.querySelector("strong")) === wordsOf(one);
   return all.filter((one, k) => one.querySelector("strong") || isHeading(all[k - 1]));
 }
+
+/** Markdown cannot always put a full-width stop within bold type. @param {Element | null} part */
+const wordsOf = (part) => part?.textContent?.trim().replace(/[。？！]$/, "");
 
 /**
  * Roughly how many lines these take. Nothing is measured, so every screen has the same slides.
@@ -112,7 +116,7 @@ function lines(parts) {
   for (const part of parts) {
     const rows = [...part.querySelectorAll("tr, mjx-mtr")];
     const isTall = (/** @type {Element} */ row) => row.querySelector("mjx-munderover, mjx-munder, mjx-mfrac");
-    if (!part.matches(DISPLAYED)) total += Math.ceil((part.textContent ?? "").length / LETTERS);
+    if (!part.matches(DISPLAYED)) total += Math.ceil((part.textContent ?? "").replace(WIDE, "xx").length / LETTERS);
     else for (const row of rows.length ? rows : [part]) total += isTall(row) ? 2.1 : 1.15;
     total += 0.4;
   }

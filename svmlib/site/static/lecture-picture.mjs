@@ -1,6 +1,7 @@
 // @ts-check
 // A figure as a file. It uses plain SVG attributes only, which slide and drawing programs read too.
 
+import { tr } from "./language.mjs";
 import { measured } from "./lecture-parts.mjs";
 
 /** @typedef {import("./lecture-parts.mjs").BookFigure} BookFigure */
@@ -55,10 +56,10 @@ async function plots(figure) {
   let [width, height] = [0, 0];
   for (const { src, alt } of figure.querySelectorAll("img")) {
     const reply = await fetch(src);
-    if (!reply.ok) throw new Error(`the server answered ${reply.status}`);
+    if (!reply.ok) throw new Error(tr("the server answered {status}", { status: reply.status }));
     const file = new DOMParser().parseFromString(await reply.text(), "image/svg+xml");
     const plot = file.documentElement;
-    if (!(plot instanceof SVGSVGElement)) throw new Error("it is not a vector drawing");
+    if (!(plot instanceof SVGSVGElement)) throw new Error(tr("it is not a vector drawing"));
     const place = { transform: `translate(${width})` };
     parts.push(shape("g", place, shape("desc", {}, alt), ...plot.children));
     width += plot.viewBox.baseVal.width;
@@ -103,14 +104,16 @@ function live(figure) {
     if (used) endRow();
   };
   /** @param {string} text */
-  const words = (text) => text.split(" ").map((word) => ({ text: word }));
+  const words = (text) => text.split(/ |(?<=[，。；：？！、])(?=.)/).map((word) => ({ text: word }));
 
   write(words(figure.ariaLabel ?? ""), "bold", 4);
   for (const { group, left } of panels) group.setAttribute("transform", `translate(${left} ${top})`);
   top += Math.max(...panels.map(({ height }) => height));
   write(all(".svm-legend span").map((key) => ({ text: key.textContent ?? "", swatch: key.firstElementChild })));
   write(settings(figure).map((text) => ({ text })), "bold");
-  write(all(".svm-numbers > div").map(({ children: [name, value] }) => ({ text: `${name.textContent}: ${value.textContent}` })));
+  write(all(".svm-numbers > div").map(({ children: [name, value] }) => ({
+    text: tr("{name}: {value}", { name: name.textContent, value: value.textContent }),
+  })));
   write(all(".svm-readout .svm-problem").flatMap((problem) => words(problem.textContent ?? "")), "normal", 4);
 
   const picture = sheet(width, top + PAD, backgroundColor, ...parts, ...panels.map(({ group }) => group));

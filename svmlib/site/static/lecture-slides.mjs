@@ -1,6 +1,7 @@
 // @ts-check
 // A chapter's slides on the stage: drawing one, turning to the next, and printing them all.
 
+import { tr } from "./language.mjs";
 import { outline } from "./lecture-outline.mjs";
 import { button, copyOf, element, formulasAreSet } from "./lecture-parts.mjs";
 import { Stage } from "./lecture-stage.mjs";
@@ -29,14 +30,14 @@ export async function present(first) {
   let current = 0;
 
   const titles = slides.map(({ heading }, k) => new Option(`${k + 1} · ${heading.textContent}`));
-  const menu = Object.assign(element("select", "", ...titles), { ariaLabel: "Go to slide" });
+  const menu = Object.assign(element("select", "", ...titles), { ariaLabel: tr("Go to slide") });
   const count = Object.assign(element("span"), { role: "status" });
   const stage = new Stage(
-    "Slides",
+    tr("Slides"),
     menu,
-    button("‹", () => turnTo(current - 1), "Previous slide"),
+    button("‹", () => turnTo(current - 1), tr("Previous slide")),
     count,
-    button("›", () => turnTo(current + 1), "Next slide"),
+    button("›", () => turnTo(current + 1), tr("Next slide")),
   );
 
   /** @param {number} index */

@@ -1,6 +1,7 @@
 // @ts-check
 // The stage covers the page, and shows one figure or one slide as large as the screen allows.
 
+import { isComposing, tr } from "./language.mjs";
 import { button, element, formulasAreSet } from "./lecture-parts.mjs";
 
 /** @typedef {import("./lecture-parts.mjs").BookFigure} BookFigure */
@@ -33,8 +34,8 @@ export class Stage {
   constructor(label, ...tools) {
     this.view = element("div", "svm-view");
     const bar = element("div", "svm-bar", ...tools);
-    if (document.fullscreenEnabled) bar.append(button("Whole screen", toggleFullScreen));
-    bar.append(button("Close", () => this.close()));
+    if (document.fullscreenEnabled) bar.append(button(tr("Whole screen"), toggleFullScreen));
+    bar.append(button(tr("Close"), () => this.close()));
     this.root = element("div", "svm-stage", this.view, bar);
     Object.assign(this.root, { role: "dialog", ariaLabel: label, tabIndex: -1 });
     document.body.append(this.root);
@@ -64,7 +65,7 @@ export class Stage {
   onKey(act) {
     this.on("keydown", (/** @type {KeyboardEvent & { target: Element }} */ event) => {
       const { key, target } = event;
-      if (event.ctrlKey || event.metaKey || event.altKey || target.closest("dialog")) return;
+      if (event.ctrlKey || event.metaKey || event.altKey || isComposing(event) || target.closest("dialog")) return;
       const takers = key === " " ? "input, select, button, summary" : "input, select, .svm-handles";
       if (!act(key, Boolean(target.closest(takers)))) return;
       event.preventDefault();
@@ -140,7 +141,7 @@ function toggleFullScreen() {
 export async function enlarge(figure) {
   await formulasAreSet();
   if (Stage.isOpen) return;
-  const stage = new Stage(figure.ariaLabel ?? "Figure");
+  const stage = new Stage(figure.ariaLabel ?? tr("Figure"));
   const slide = element("section", "svm-slide svm-with-figure", element("div", "svm-slide-body"));
   stage.show(slide, figure, `?figure=${figure.id.replace("figure-", "")}`);
   stage.origin = figure;

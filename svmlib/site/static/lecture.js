@@ -1,5 +1,6 @@
 // @ts-check
 // The buttons of lecture mode. What they do is fetched at the first click.
+/* global tr */
 
 (() => {
   const { src, dataset } = /** @type {HTMLScriptElement} */ (document.currentScript);
@@ -15,7 +16,7 @@
       await lecture[action](...details);
     } catch (error) {
       if (document.fullscreenElement) await document.exitFullscreen();
-      alert(`This needs the page to come from a web server that is within reach. (${error})`);
+      alert(tr("This needs the page to come from a web server that is within reach. ({cause})", { cause: error }));
     }
   }
 
@@ -26,7 +27,7 @@
     const tools =
       figure.querySelector(".svm-footer") ??
       figure.appendChild(Object.assign(document.createElement("div"), { className: "svm-plot-tools" }));
-    for (const [action, text] of /** @type {const} */ ([["offerExport", "Save or embed"], ["enlarge", "Full screen"]])) {
+    for (const [action, text] of /** @type {const} */ ([["offerExport", tr("Save or embed")], ["enlarge", tr("Full screen")]])) {
       const button = Object.assign(document.createElement("button"), { type: "button", textContent: text });
       button.dataset.lecture = action;
       button.onclick = () => run(action, figure, embed);

@@ -1,12 +1,14 @@
 // @ts-check
 // Has the service worker keep this page, and the whole book once the reader starts to work in it.
 
+import { tr } from "./language.mjs";
+
 const WORK = ".svm-figure :is(button, input), [data-cell] button, .svm-exercise form";
 const SAID = {
-  page: "This page is saved for use offline.",
-  book: "The whole book is saved for use offline.",
-  full: "The book could not be saved for use offline: the browser's storage is full.",
-  failed: "The book could not be saved for use offline. Check the connection.",
+  page: tr("This page is saved for use offline."),
+  book: tr("The whole book is saved for use offline."),
+  full: tr("The book could not be saved for use offline: the browser's storage is full."),
+  failed: tr("The book could not be saved for use offline. Check the connection."),
 };
 
 /** @param {ServiceWorkerContainer} workers */
@@ -21,7 +23,7 @@ async function keepForOffline(workers) {
 
   const line = Object.assign(document.createElement("p"), { className: "svm-offline" });
   const status = line.appendChild(document.createElement("span"));
-  const button = Object.assign(document.createElement("button"), { textContent: "Save the whole book" });
+  const button = Object.assign(document.createElement("button"), { textContent: tr("Save the whole book") });
   const wantWhole = () => {
     wish.whole = true;
     send();
@@ -32,7 +34,7 @@ async function keepForOffline(workers) {
     const isSaving = !saved && !failed;
     line.dataset.saved = saved ?? "";
     const outcome = /** @type {keyof SAID} */ (saved ?? (failed === "QuotaExceededError" ? "full" : "failed"));
-    status.textContent = isSaving ? `Saving the book… ${Math.round(100 * share)}%` : SAID[outcome];
+    status.textContent = isSaving ? tr("Saving the book… {percent}%", { percent: Math.round(100 * share) }) : SAID[outcome];
     button.hidden = isSaving || saved === "book";
     if (!line.isConnected) document.querySelector("footer.bd-footer-content")?.append(line);
   });

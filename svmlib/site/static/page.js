@@ -1,13 +1,31 @@
 // Figures on the website: stored frames at once, and Python's frames as soon as it has started.
 // This is a classic script because a page opened from a file may not fetch modules. The build
-// puts the text of the figures' module above it, as SVM_FIGURE_MODULE.
+// puts the text of the figures' module above it, as SVM_FIGURE_MODULE, and language.mjs.
 
 (async () => {
   const PYTHON_PATIENCE_MS = 600;
-  const BAD_LINK = "The link's settings were not valid, so these are the defaults. ";
-  const HOLDS_FILE =
+  const BAD_LINK = tr("The link's settings were not valid, so these are the defaults.");
+  const HOLDS_FILE = tr(
     "Before you share it: it holds data from your file. Anyone who has the link can read the " +
-    "values of the points shown, and the names of their columns and classes.";
+      "values of the points shown, and the names of their columns and classes.",
+  );
+  const WITHOUT_PYTHON = {
+    none: {
+      loading: tr("Loading Python for finer steps…"),
+      stored: tr("The controls show stored frames; other values need it."),
+      bare: tr("The controls need it."),
+    },
+    dragging: {
+      loading: tr("Loading Python for finer steps and dragging…"),
+      stored: tr("The controls show stored frames; other values and dragging need it."),
+      bare: tr("The controls and dragging need it."),
+    },
+    editing: {
+      loading: tr("Loading Python for finer steps and editing…"),
+      stored: tr("The controls show stored frames; other values and editing need it."),
+      bare: tr("The controls and editing need it."),
+    },
+  };
   const here = document.currentScript.src;
   const source = new Blob([SVM_FIGURE_MODULE], { type: "text/javascript" });
   const { Figure, nearestStep, sliderTakes, splitWords, wordsProblem } = await import(
@@ -83,20 +101,20 @@
 
   async function copyLink(figure) {
     const { hash, holdsFile } = link(figure);
-    const contents = holdsFile ? HOLDS_FILE : "It opens this figure as it is now.";
+    const contents = holdsFile ? HOLDS_FILE : tr("It opens this figure as it is now.");
     const address = new URL(hash, location.href);
     history.replaceState(null, "", address);
     try {
       await navigator.clipboard.writeText(address.href);
-      figure.say(`Link copied. ${contents}`, holdsFile);
+      figure.say(joined(tr("Link copied."), contents), holdsFile);
     } catch {
-      figure.say(`The address bar now holds a link. ${contents}`, holdsFile);
+      figure.say(joined(tr("The address bar now holds a link."), contents), holdsFile);
     }
   }
 
   async function startPython() {
     if (location.protocol === "file:") {
-      throw new Error("the page was opened from a file; serve its folder over HTTP instead");
+      throw new Error(tr("the page was opened from a file; serve its folder over HTTP instead"));
     }
     const { python } = await import(new URL("python.mjs", here));
     await python.start();
@@ -107,21 +125,21 @@
     const figure = new Figure(root);
     const stored = window.svmFrames?.[root.dataset.frames];
     const fromStore = stored && (async (state) => storedFrame(stored, figure.start, state));
-    const dragging = figure.points.hint ? " and dragging" : figure.words.length ? " and editing" : "";
-    let waiting = `Loading Python for finer steps${dragging}…`;
+    const extra = figure.points.hint ? "dragging" : figure.words.length ? "editing" : "none";
+    let waiting = WITHOUT_PYTHON[extra].loading;
     let notice = "";
     const report = () => {
       const exact = same({ ...figure.state, ...figure.wished }, figure.state);
-      figure.say(`${notice}${exact ? "" : "This is the nearest stored frame. "}${waiting}`);
+      figure.say(joined(notice, exact ? "" : tr("This is the nearest stored frame."), waiting));
     };
     const fail = (error) => {
       figure.connect("failed", fromStore, stored?.stops);
-      const left = stored ? "The controls show stored frames; other values" : "The controls";
-      waiting = `Python could not start (${error.message}). ${left}${dragging} need it.`;
+      const left = WITHOUT_PYTHON[extra][stored ? "stored" : "bare"];
+      waiting = joined(tr("Python could not start ({cause}).", { cause: error.message }), left);
       report();
     };
     root.svmLink = () => link(figure);
-    figure.addButton("Copy link", () => copyLink(figure));
+    figure.addButton(tr("Copy link"), () => copyLink(figure));
     figure.connect("static", fromStore, stored?.stops);
 
     root.addEventListener("wish", report);
@@ -141,9 +159,9 @@
       const python = await starting;
       const draw = (state) =>
         python.call("svmlib.figures.drawing.markup:draw", { scene: root.dataset.svmFigure, state });
-      const ready = () => figure.say(`${notice}Live. ${figure.hint}`);
+      const ready = () => figure.say(joined(notice, tr("Live."), figure.hint));
       const fromPython = async (state) => {
-        const slow = setTimeout(() => figure.say("Python is busy…"), PYTHON_PATIENCE_MS);
+        const slow = setTimeout(() => figure.say(tr("Python is busy…")), PYTHON_PATIENCE_MS);
         try {
           const frame = await draw(state);
           ready();

@@ -1,5 +1,7 @@
 // A Python in a worker, which takes one call at a time.
 
+import { language, tr } from "./language.mjs";
+
 const START_LIMIT_MS = 180_000;
 const CALL_LIMIT_MS = 30_000;
 
@@ -12,7 +14,7 @@ class Python {
   /** Resolves when Python can take calls, and rejects if it cannot be loaded. */
   start() {
     this.#started ??= (async () => {
-      this.#worker = new Worker(new URL("worker.mjs", import.meta.url), { type: "module" });
+      this.#worker = new Worker(new URL("worker.mjs", import.meta.url), { type: "module", name: language });
       this.#report({ share: 0 });
       await this.#reply(START_LIMIT_MS, ({ share }) => this.#report({ share }));
       this.#report({ isUp: true });
@@ -74,12 +76,12 @@ class Python {
     let timer;
     return new Promise((resolve, reject) => {
       const fail = (message, details) => reject(Object.assign(new Error(message), details));
-      const late = `Python did not answer within ${limit / 1000} seconds`;
+      const late = tr("Python did not answer within {seconds} seconds", { seconds: limit / 1000 });
       timer = setTimeout(() => fail(late, { name: "TimeoutError", fatal: true }), limit);
-      this.#abandon = () => fail("it was stopped", { name: "AbortError", fatal: true });
+      this.#abandon = () => fail(tr("it was stopped"), { name: "AbortError", fatal: true });
       this.#worker.onerror = (event) => {
         event.preventDefault();
-        fail(event.message ?? "its script could not be fetched", { fatal: true });
+        fail(event.message ?? tr("its script could not be fetched"), { fatal: true });
       };
       this.#worker.onmessage = ({ data, data: { news, result, error, fatal } }) =>
         news ? hear(data) : error === undefined ? resolve(result) : fail(error, { fatal });

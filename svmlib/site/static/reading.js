@@ -20,6 +20,13 @@ for (const drawer of document.querySelectorAll('dialog[id$="-sidebar-modal"]')) 
   drawer.addEventListener("click", ({ target }) => target.closest("a[href]") && drawer.close());
 }
 
+// The Enter that ends an input method's composition must not also send the form.
+addEventListener(
+  "keydown",
+  (event) => event.key === "Enter" && isComposing(event) && event.target.matches("input") && event.preventDefault(),
+  true,
+);
+
 // The generic label that myst-nb gives a folded cell hides its visible text from screen readers.
 for (const summary of document.querySelectorAll("details.hide > summary")) {
   summary.removeAttribute("aria-label");

@@ -1,5 +1,7 @@
 // Runs Python off the page's thread. Each message names a function and gives it one JSON value.
 
+import { language, tr } from "./language.mjs";
+
 const DISPATCH = `
 import json, pkgutil
 
@@ -11,7 +13,7 @@ dispatch
 
 async function download(address, options) {
   const response = await fetch(new URL(address, import.meta.url), options);
-  if (!response.ok) throw new Error(`${address} answered ${response.status}`);
+  if (!response.ok) throw new Error(tr("{address} answered {status}", { address, status: response.status }));
   return response;
 }
 
@@ -38,7 +40,7 @@ function reportDownloads(total) {
     const share = Math.min(1, (arrived += chunk.length) / total);
     if (isOver || share < told + 0.02) return;
     told = share;
-    postMessage({ news: `Loading Python (${Math.round(100 * share)}%)`, share });
+    postMessage({ news: tr("Loading Python ({percent}%)", { percent: Math.round(100 * share) }), share });
   };
   // Pyodide fetches its own files. It gets the very response, or the browser would compile it anew.
   self.fetch = async (...request) => {
@@ -51,15 +53,18 @@ function reportDownloads(total) {
 
 async function start() {
   const manifest = await (await download("runtime.json", { cache: "no-cache" })).json();
+  const words = manifest.languages?.[language];
+  if (words) await import(`./${language}/messages.js`).catch(() => {}); // English will do for these.
   const endReports = reportDownloads(manifest.bytes);
   const [pyodide, ...archives] = await Promise.all([
     startPyodide(manifest.pyodide),
-    ...manifest.archives.map(async (address) => (await download(address)).arrayBuffer()),
+    ...manifest.archives.concat(words ?? []).map(async (address) => (await download(address)).arrayBuffer()),
   ]).finally(endReports);
-  postMessage({ news: "Starting Python", share: 1 });
+  postMessage({ news: tr("Starting Python"), share: 1 });
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
   for (const archive of archives) pyodide.unpackArchive(archive, "zip", { extractDir });
   pyodide.runPython("import svmlib");
+  if (words) pyodide.pyimport("svmlib.language").use_language(language);
   const dispatch = pyodide.runPython(DISPATCH);
   const unfetched = new Map(Object.entries(manifest.on_demand));
   const wantedBy = (message) => [...unfetched.keys()].find((module) => message.includes(module));
@@ -79,7 +84,7 @@ async function start() {
       const archive = await download(unfetched.get(wanted))
         .then((response) => response.arrayBuffer())
         .catch(() => {
-          const message = `${wanted} could not be fetched. Check the connection, and try again.`;
+          const message = tr("{name} could not be fetched. Check the connection, and try again.", { name: wanted });
           throw Object.assign(new Error(message), { name: "PythonError" });
         });
       unfetched.delete(wanted);

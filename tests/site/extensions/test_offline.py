@@ -111,7 +111,8 @@ def booklet(tmp_path):
     """Two pages with the real scripts. `publish(n)` replaces them with their edition n."""
     site = tmp_path / "book"
     (ours := site / "_static/svmlib").mkdir(parents=True)
-    shutil.copy(ROOT / "svmlib/site/static/offline.mjs", ours)
+    for script in ("offline.mjs", "language.mjs"):
+        shutil.copy(ROOT / "svmlib/site/static" / script, ours)
     (ours / "runtime.json").write_text('{"archives": []}')
 
     def publish(number):

@@ -17,12 +17,12 @@ import warnings
 from types import ModuleType
 from typing import Any
 
+from svmlib.language import tr
 from svmlib.site.browser.cells import imports
 from svmlib.site.browser.cells.names import Names, Place, names_in, places
 from svmlib.site.browser.cells.stand_ins import pyplot
 
 MOST_LETTERS, MOST_LINES, MOST_PICTURES = 20_000, 500, 24
-CUT = "\n… The rest of the output is left out.\n"
 
 _main = ModuleType("__main__")  # One namespace for all, since functions remember theirs.
 _left: dict[int, tuple[list[str], dict[str, Any]]] = {}  # For each cell: the code, and its names.
@@ -54,7 +54,7 @@ class Output(io.TextIOBase):
             self.parts.append({"picture": picture})
 
     def _cut(self) -> None:
-        self._add_text(CUT)
+        self._add_text(f"\n{tr('… The rest of the output is left out.')}\n")
         self._is_full = True
 
     def _add_text(self, text: str) -> None:
@@ -169,7 +169,7 @@ def _display(*values: object) -> None:
 
 
 def _no_input(prompt: str = "") -> str:
-    raise RuntimeError("input() has nobody to ask here. Put the value in the code.")
+    raise RuntimeError(tr("input() has nobody to ask here. Put the value in the code."))
 
 
 def _can_be_fetched(error: BaseException) -> bool:
@@ -183,15 +183,21 @@ def _describe(error: BaseException, filename: str) -> dict[str, Any]:
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename[:6] == "<cell "]
     line = next((f.lineno for f in reversed(frames) if f.filename == filename), None)
     steps = [
-        f"{'Line' if f.filename == filename else 'In an earlier cell, line'} {f.lineno}: {f.line}"
+        tr("Line {number}: {code}", number=f.lineno, code=f.line)
+        if f.filename == filename
+        else tr("In an earlier cell, line {number}: {code}", number=f.lineno, code=f.line)
         for f in frames[:2] + frames[2:][-2:]
     ]
     *where, message = traceback.format_exception_only(error)
     if isinstance(error, SyntaxError) and error.filename == filename:
-        line, steps = error.lineno, [f"Line {error.lineno}:", "".join(where[1:]).rstrip()]
+        line = error.lineno
+        steps = [tr("Line {number}:", number=line), "".join(where[1:]).rstrip()]
     elif where:  # Notes follow the message, such as Pyodide's on installing packages.
         message = "".join([*where, message]) if isinstance(error, SyntaxError) else where[0]
     message = message.replace(f"{type(error).__module__}.", "", 1).strip()
     if isinstance(error, ModuleNotFoundError):
-        message += ". The browser has NumPy and svmlib; for more, use the chapter's notebook."
+        message = tr(
+            "{error}. The browser has NumPy and svmlib; for more, use the chapter's notebook.",
+            error=message,
+        )
     return {"error": "\n".join([*steps, message[:2000]]), "line": line}

@@ -14,6 +14,7 @@ import matplotlib.axes
 import numpy as np
 
 from svmlib.data.sets.real import WHEELS
+from svmlib.language import tr, translatable
 from svmlib.site.browser.cells.imports import DRAWING, stand_in
 from svmlib.site.browser.cells.names import Names, dotted, names_in, places
 from svmlib.site.browser.cells.stand_ins import data
@@ -31,7 +32,8 @@ SLOW = {
     "938a2d5c": "your-data: the study of an amount",
 }
 
-DOWNLOAD = "a download"
+DOWNLOAD = translatable("a download")
+SPEED = translatable("more speed than the browser's Python has")
 PRESENT = {"numpy", *sys.stdlib_module_names} - {"multiprocessing", "subprocess", "threading"}
 PACKAGES = {"sklearn": "scikit-learn", "matplotlib": "Matplotlib", "scipy": "SciPy"}
 FOLLOWED = ("svmlib.data.sets.", "svmlib.figures.plots.")  # The rest needs only NumPy.
@@ -68,11 +70,13 @@ def survey(sources: Sequence[str], ids: Sequence[str]) -> list[Verdict]:
     for k, place in enumerate(places(cells)):
         wants = _wants(sources[k], place.imports) if readable[k] else Wants({"Jupyter"})
         if ids[k] in SLOW and not wants.lacks:
-            wants.lacks.add("more speed than the browser's Python has")
-        obstacle = f"This cell needs {_listed(wants.lacks)}." if wants.lacks else ""
+            wants.lacks.add(SPEED)
+        obstacle = (
+            tr("This cell needs {things}.", things=_listed(wants.lacks)) if wants.lacks else ""
+        )
         earlier = set[str]().union(*(verdicts[need].wants.lacks for need in place.needs))
         if earlier and not obstacle:
-            obstacle = f"This cell builds on one that needs {_listed(earlier)}."
+            obstacle = tr("This cell builds on one that needs {things}.", things=_listed(earlier))
         verdicts.append(Verdict(place.needs, wants, obstacle))
     return verdicts
 
@@ -88,7 +92,20 @@ def _listed(lacks: set[str]) -> str:
     packages = sorted({lack.partition("'s ")[0] for lack in lacks})
     parts = [[lack for lack in lacks if lack.partition("'s ")[0] == name] for name in packages]
     named = [own[0] if len(own) == 1 else name for name, own in zip(packages, parts, strict=True)]
-    return " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
+    *others, last = map(_worded, named)
+    if not others:
+        return last
+    start = functools.reduce(lambda a, b: tr("{first}, {second}", first=a, second=b), others)
+    return tr("{others} and {last}", others=start, last=last)
+
+
+def _worded(lack: str) -> str:
+    if lack in (DOWNLOAD, SPEED):
+        return tr(lack)
+    package, _, part = lack.partition("'s ")
+    if part.startswith("own "):
+        return tr("{package}'s own {part}", package=package, part=part.removeprefix("own "))
+    return tr("{package}'s {part}", package=package, part=part) if part else package
 
 
 def _wants(source: str, imports: Mapping[str, str]) -> Wants:
