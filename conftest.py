@@ -1,10 +1,14 @@
 """How a run is arranged: what is slow, who runs what, and handing nbval's outputs to the build."""
 
 import copy
+import os
+from unittest import mock
 
 import pytest
 from filelock import FileLock
 from nbval.plugin import IPyNbCell
+
+from svmlib.language.pictures import EVERY_LANGUAGE
 
 SLOW_FIXTURES = {"browser", "site_folder", "wheel"}
 
@@ -33,6 +37,15 @@ def pytest_collection_modifyitems(items):
     for item in rest:
         item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{item.path.stem}"))
     items[:] = browsing[:3] + rest + browsing[3:]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item):
+    """A chapter's kernel starts here, and must draw all that the build would have it draw."""
+    if not isinstance(item, IPyNbCell):
+        return (yield)
+    with mock.patch.dict(os.environ, {EVERY_LANGUAGE: "1"}):
+        return (yield)
 
 
 @pytest.hookimpl(wrapper=True)

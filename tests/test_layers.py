@@ -13,7 +13,7 @@ LAYERS = {
     "svmlib": "moved language base kernels solver models search store data figures study grading "
     "exercises site cli __main__",
     "svmlib.data": "sets readers",
-    "svmlib.figures": "toolkit scenes drawing plots widget",
+    "svmlib.figures": "toolkit scenes drawing display plots widget",
     "svmlib.grading": "errors wording kinds translating catalogue practice course homework "
     "marking otter commands",
     "svmlib.site": "errors translation browser extensions printing commands",

@@ -10,6 +10,7 @@ from svmlib.language import catalogues
 FAMILY = "svmlib Hans"
 FILE = catalogues.FOLDER / "zh" / "svmlib-hans.ttf"
 LICENCE = FILE.with_name("OFL.txt")
+FIRST_CHINESE = "\u2e80"  # Symbols before this one come from the font of the Latin letters.
 
 
 def characters_used() -> set[str]:
@@ -24,7 +25,7 @@ def for_the_web() -> bytes:
 
     font = ttLib.TTFont(FILE, recalcTimestamp=False, recalcBBoxes=False)
     cutter = subset.Subsetter(subset.Options(name_IDs=["*"]))
-    cutter.populate(text="".join(characters_used()))
+    cutter.populate(text="".join(characters_used()), unicodes=range(0x3000, 0x3020))
     cutter.subset(font)
     font.flavor = "woff"
     font.save(buffer := io.BytesIO())

@@ -14,8 +14,7 @@ def characters_of(file):
 
 @pytest.fixture(scope="module")
 def used():
-    """Other symbols, such as ᵢ and ⌈, come from the font of the Latin letters."""
-    return {character for character in fonts.characters_used() if character >= "\u2e80"}
+    return {character for character in fonts.characters_used() if character >= fonts.FIRST_CHINESE}
 
 
 @pytest.mark.slow

@@ -7,7 +7,9 @@ from matplotlib_inline.backend_inline import set_matplotlib_formats
 from numpy.typing import ArrayLike
 
 from svmlib import SVC
+from svmlib.figures import display
 from svmlib.figures.plots import palette
+from svmlib.figures.plots.names import name_axes
 from svmlib.figures.toolkit.scene import View
 
 __all__ = ["boundary", "points", "use_style"]
@@ -16,10 +18,15 @@ _LABELS = ("$x_1$", "$x_2$")
 
 
 def use_style() -> None:
-    """Give this notebook's plots the book's size and colours, drawn as sharp vector images."""
+    """Give this notebook's plots the book's size and colours, drawn as sharp vector images.
+
+    After ``use_language("zh")``, the book's words in them are shown in Chinese.
+    """
     set_matplotlib_formats("svg", bbox_inches=None)
+    display.translate_when_shown()
     plt.rcParams.update(
         {
+            "font.family": display.families(),
             "figure.figsize": (4, 4),
             "figure.constrained_layout.use": True,
             "axes.prop_cycle": plt.cycler(color=[palette.ACCENT, palette.RIVAL, palette.INK]),
@@ -70,7 +77,8 @@ def points(
         rows = np.asarray(ringed)
         ax.scatter(x1[rows], x2[rows], s=3.8 * size, facecolors="none", **style)
     view = view or _square_around(X)
-    ax.set(xlim=view[:2], ylim=view[2:], xlabel=labels[0], ylabel=labels[1], title=title)
+    ax.set(xlim=view[:2], ylim=view[2:])
+    name_axes(ax, *labels, title)
     ax.set_aspect("equal")
     return ax
 

@@ -4,13 +4,11 @@ import csv
 from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
-from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.font_manager import get_font_names
 from numpy.typing import ArrayLike
 
 from svmlib.base.spreadsheet import as_cell
@@ -18,18 +16,13 @@ from svmlib.data.readers.files import unused_beside
 from svmlib.data.readers.numerals import number
 from svmlib.data.readers.wording import as_text
 from svmlib.figures.plots import palette
+from svmlib.figures.plots.names import as_typed, cross_validated, name_axes
+from svmlib.language import tr
 from svmlib.search import SearchResult
 
 __all__ = ["confusion", "heat_map", "projection", "save_predictions"]
 
 _SYMBOLS = {"C": "$C$", "gamma": r"$\gamma$", "epsilon": r"$\varepsilon$", "nu": r"$\nu$"}
-
-# Matplotlib's own font has no Chinese, Japanese or Korean.
-_FALLBACK_FONTS = (
-    *("Microsoft YaHei", "Yu Gothic", "Malgun Gothic"),
-    *("PingFang SC", "Hiragino Sans GB", "Arial Unicode MS"),
-    *("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei"),
-)
 
 
 def heat_map(search: SearchResult) -> Axes:
@@ -51,8 +44,8 @@ def heat_map(search: SearchResult) -> Axes:
     across = list(map(_setting, values[1])) if len(names) > 1 else [""]
     _name_cells(ax, across, list(map(_setting, values[0])))
     down, along, *_ = [*map(_SYMBOLS.get, names), ""]
-    title = f"Cross-validated {score.removeprefix('neg ')}{'' if is_error else ' (%)'}"
-    ax.set(xlabel=along, ylabel=down, title=title)
+    title = cross_validated(score.removeprefix("neg "))
+    name_axes(ax, along or "", down or "", title if is_error else tr("{name} (%)", name=title))
     ax.invert_yaxis()
     return ax
 
@@ -70,7 +63,7 @@ def confusion(truth: ArrayLike, predicted: ArrayLike) -> Axes:
     np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
     ax = _table(counts, counts / counts.sum(axis=1, keepdims=True).clip(1))
     _name_cells(ax, _class_names(classes), _class_names(classes))
-    ax.set(xlabel="predicted", ylabel="true", title="Confusion matrix")
+    name_axes(ax, tr("predicted"), tr("true"), tr("Confusion matrix"))
     return ax
 
 
@@ -94,8 +87,8 @@ def projection(X: ArrayLike, y: ArrayLike, ringed: ArrayLike = ()) -> Axes:
     ring: dict = {"s": 110} if len(rows) < 30 else {"s": 40, "linewidths": 0.3}
     ax.scatter(x1[rows], x2[rows], facecolors="none", edgecolors=palette.INK, **ring)
     legend = ax.legend(groups, _class_names(classes), fontsize=8, ncols=1 + len(classes) // 8)
-    plt.setp(legend.get_texts(), **_as_typed())
-    ax.set(xlabel="first principal component", ylabel="second principal component")
+    plt.setp(legend.get_texts(), **as_typed())
+    name_axes(ax, tr("first principal component"), tr("second principal component"))
     ax.set_aspect("equal", adjustable="datalim")
     return ax
 
@@ -129,15 +122,8 @@ def _table(values: np.ndarray, shades: np.ndarray, style: str = ".0f") -> Axes:
 
 def _name_cells(ax: Axes, across: Sequence[str], down: Sequence[str]) -> None:
     crowded = len(across) * max(map(len, across)) > 30
-    ax.set_xticks(np.arange(len(across)) + 0.5, across, rotation=90 * crowded, **_as_typed())
-    ax.set_yticks(np.arange(len(down)) + 0.5, down, **_as_typed())
-
-
-def _as_typed() -> dict[str, Any]:
-    """Text settings for a user's label, in any script, and in which a $ starts no formula."""
-    installed = get_font_names()
-    fallbacks = [name for name in _FALLBACK_FONTS if name in installed]
-    return {"parse_math": False, "fontfamily": [*plt.rcParams["font.family"], *fallbacks]}
+    ax.set_xticks(np.arange(len(across)) + 0.5, across, rotation=90 * crowded, **as_typed())
+    ax.set_yticks(np.arange(len(down)) + 0.5, down, **as_typed())
 
 
 def _setting(value: object) -> str:

@@ -9,6 +9,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 
 from svmlib.figures.plots import palette
+from svmlib.figures.plots.names import CROSS_VALIDATED, cross_validated, name_axes
+from svmlib.language import tr
 
 Curve = tuple[np.ndarray, np.ndarray]
 
@@ -18,7 +20,8 @@ def against_guessing(curve: Curve, guessing: tuple[float, float], across: str, u
     ax = plt.subplots()[1]
     ax.plot([0, 1], guessing, color=palette.QUIET, linestyle="dashed", linewidth=0.9)
     ax.plot(*curve, color=palette.ACCENT)
-    ax.set(xlabel=across, ylabel=up, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), aspect="equal")
+    name_axes(ax, across, up)
+    ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), aspect="equal")
     return ax
 
 
@@ -26,7 +29,7 @@ def residuals(truth: np.ndarray, predicted: np.ndarray) -> Axes:
     ax = plt.subplots()[1]
     ax.axhline(0, color=palette.QUIET, linestyle="dashed", linewidth=0.9)
     ax.scatter(predicted, truth - predicted, s=10, color=palette.POSITIVE, alpha=0.7)
-    ax.set(xlabel="predicted", ylabel="true − predicted")
+    name_axes(ax, tr("predicted"), tr("true − predicted"))
     return ax
 
 
@@ -48,5 +51,7 @@ def tuning_map(tuning: Any, title: str) -> Axes:
     ax.add_patch(Rectangle(corner, 1, 1, fill=False, edgecolor=palette.INK, clip_on=False))
     ax.set_xticks(np.arange(len(gammas)) + 0.5, [f"{g:.2g}" if g else "linear" for g in gammas])
     ax.set_yticks(np.arange(len(Cs)) + 0.5, [f"{C:g}" for C in Cs])
-    ax.set(xlabel=r"$\gamma$ times the total variance", ylabel="$C$", title=title)
+    if title.startswith(CROSS_VALIDATED):  # The score depends on the user's file.
+        title = cross_validated(title.removeprefix(CROSS_VALIDATED))
+    name_axes(ax, r"$\gamma$ times the total variance", "$C$", title)
     return ax

@@ -17,7 +17,7 @@ from sphinx.config import Config
 
 import svmlib
 import svmlib.exercises
-from svmlib.language import catalogues
+from svmlib.language import catalogues, pictures
 from svmlib.site.browser import frames
 
 PACKAGE = Path(svmlib.__path__[0])
@@ -47,12 +47,13 @@ def cache_folder(build: Path) -> Path:
 def _shapes_outputs(path: Path) -> bool:
     """Notebooks run in English, and use no other language's words except in their pictures."""
     if catalogues.FOLDER in path.parents[1:]:
-        return path.parent.parent == catalogues.FOLDER and path.name == "pictures.po"
+        return path.parent.parent == catalogues.FOLDER and path.stem == pictures.CATALOGUE
     return path.relative_to(PACKAGE).parts[0] not in NOT_IN_OUTPUTS
 
 
 def _choose_cache(app: Sphinx, config: Config) -> None:
     config.nb_execution_cache_path = str(cache_folder(Path(app.outdir).parent))
+    os.environ[pictures.EVERY_LANGUAGE] = "1"  # For the kernels, so that no notebook runs twice.
 
 
 def _reread_if_svmlib_changed(app: Sphinx, env: Any, *_changes: object) -> set[str]:

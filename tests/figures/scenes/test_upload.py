@@ -4,6 +4,7 @@ import warnings
 import numpy as np
 import pytest
 
+from svmlib.figures import display
 from svmlib.figures.drawing import markup
 from svmlib.figures.plots import reports
 from svmlib.figures.scenes import playground, upload
@@ -74,10 +75,10 @@ def test_reports_count_correctly_and_keep_dollar_signs():
 
 def test_a_label_in_another_script_borrows_an_installed_font(monkeypatch):
     labels = ["\N{MATHEMATICAL SCRIPT CAPITAL A}", "plain"]  # STIX has it, and DejaVu does not.
-    monkeypatch.setattr(reports, "_FALLBACK_FONTS", ())
+    monkeypatch.setattr(display, "INSTALLED_FONTS", ())
     with pytest.warns(UserWarning, match="missing from font"):
         reports.confusion(labels, labels).figure.canvas.draw()
-    monkeypatch.setattr(reports, "_FALLBACK_FONTS", ("Not Installed", "STIXGeneral"))
+    monkeypatch.setattr(display, "INSTALLED_FONTS", ("Not Installed", "STIXGeneral"))
     with warnings.catch_warnings(action="error"):
         reports.confusion(labels, labels).figure.canvas.draw()
         reports.projection([[0], [1]], labels).figure.canvas.draw()

@@ -12,6 +12,7 @@ from svmlib import SVC, SVR
 from svmlib.figures.drawing.axes import SIDE
 from svmlib.figures.drawing.svg import FINE
 from svmlib.figures.plots import palette
+from svmlib.language import speaking
 from svmlib.site.browser.cells.imports import STAND_INS, stand_in
 from svmlib.site.browser.cells.stand_ins.absent import AbsentError
 from svmlib.site.browser.cells.stand_ins.axes import Axes
@@ -124,3 +125,15 @@ def test_words_stay_words_and_what_cannot_be_drawn_is_refused():
     assert words.count("<b>") == 2 and "λ₁" in words
     with pytest.raises(AbsentError, match=r"Axes\.violinplot.*notebook"):
         ax.violinplot([1])
+
+
+def test_a_picture_is_worded_as_matplotlibs_is_and_a_users_labels_stay():
+    with speaking("zh"):
+        ax = Axes()
+        ax.plot([1], label="12 points")
+        ax.set(title="Contours of $D$", xlabel="my own words")
+        ax.set_xticks([0], ["spam"])
+        ax.set_yticks([1], ["$5 or $6 loss"], parse_math=False)
+        ax.legend()
+        words = set(ElementTree.fromstring(ax.html()).itertext())
+    assert words == {"12 个点", "D 的等高线", "my own words", "垃圾邮件", "$5 or $6 loss"}

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from svmlib.figures.toolkit.contours import outlines
 from svmlib.figures.toolkit.scene import Cell, Dots, Label, Lines, Mark
+from svmlib.language import tr
 from svmlib.site.browser.cells.stand_ins.absent import AbsentError
 from svmlib.site.browser.cells.stand_ins.frame import Frame
 from svmlib.site.browser.cells.stand_ins.patches import Polygon
@@ -32,7 +33,7 @@ class Axes(Frame):
     def plot(self, *arguments: Any, **style: Any) -> list[Layer]:
         *data, form = arguments if isinstance(arguments[-1], str) else (*arguments, "")
         if len(data) > 2:
-            raise AbsentError("More than one x and y in a call of plot")
+            raise AbsentError(tr("More than one x and y in a call of plot"))
         heights = np.asarray(data[-1], dtype=float)
         heights = heights.reshape(len(np.atleast_1d(heights)), -1)
         across = np.ravel(data[0]) if len(data) == 2 else np.arange(len(heights))
@@ -77,7 +78,7 @@ class Axes(Frame):
             )
         values = np.unique(c)
         if len(values) > len(CYCLE) and values.dtype.kind != "U":
-            raise AbsentError(f"A scatter plot with more than {len(CYCLE)} values of c")
+            raise AbsentError(tr("A scatter plot with more than {n} values of c", n=len(CYCLE)))
         for value, colour in zip(values.tolist(), itertools.cycle("rbgmk")):
             own = style | {"color": value if isinstance(value, str) else colour}
             self._add(Dots(points[np.ravel(c) == value], shape, size), own, 1)
@@ -88,7 +89,7 @@ class Axes(Frame):
             self.set_xticks(range(len(x)), x)
             x = range(len(x))
         if unknown := {"bottom", "yerr", "align"} & style.keys():
-            raise AbsentError(f"Matplotlib's bar with {unknown.pop()}")
+            raise AbsentError(tr("Matplotlib's bar with {option}", option=unknown.pop()))
         bars = [
             self._points(middle + w * np.array([-0.5, -0.5, 0.5, 0.5]), [0, top, top, 0])
             for middle, top, w in np.broadcast(x, height, width)
@@ -170,7 +171,9 @@ class Axes(Frame):
 
     def _tiles(self, values: np.ndarray, start: float, low: Any, high: Any, style: Any) -> None:
         if values.ndim != 2 or values.size > MOST_TILES or "extent" in style:
-            raise AbsentError(f"An image with an extent, colours or over {MOST_TILES:,} pixels")
+            raise AbsentError(
+                tr("An image with an extent, colours or over {n:,} pixels", n=MOST_TILES)
+            )
         low = np.nanmin(values) if low is None else low
         high = np.nanmax(values) if high is None else high
         shades = 0.6 * np.clip((values - low) / (high - low or 1), 0, 1)
@@ -194,7 +197,9 @@ class Axes(Frame):
     def _points(self, x: ArrayLike, y: ArrayLike) -> np.ndarray:
         across, up = (np.asarray(values, dtype=float).ravel() for values in (x, y))
         if len(across) != len(up):
-            raise ValueError(f"x and y must be equally long, not {len(across)} and {len(up)}.")
+            raise ValueError(
+                tr("x and y must be equally long, not {x} and {y}.", x=len(across), y=len(up))
+            )
         self.x.seen.append(across)
         self.y.seen.append(up)
         return np.column_stack([across, up])

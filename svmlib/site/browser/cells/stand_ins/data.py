@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from svmlib.language import tr
 from svmlib.site.browser.cells.stand_ins.absent import AbsentError
 
 __all__ = ["load_breast_cancer", "load_digits"]
@@ -26,7 +27,7 @@ SERVED = (
 
 def read(path: str) -> bytes:
     if path not in SERVED or not (file := importlib.resources.files(PACKAGE) / path).is_file():
-        raise AbsentError(f"The download {path}")
+        raise AbsentError(tr("The download {path}", path=path))
     return file.read_bytes()
 
 

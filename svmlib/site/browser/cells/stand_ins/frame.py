@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Self
 
+from svmlib.language import tr
 from svmlib.site.browser.cells.stand_ins.absent import AbsentError
-from svmlib.site.browser.cells.stand_ins.picture import Layer, Scale, plot_html
+from svmlib.site.browser.cells.stand_ins.picture import Layer, Scale, plain, plot_html
 from svmlib.site.browser.cells.stand_ins.styles import ignored
 
 
@@ -40,7 +41,7 @@ class Frame:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        raise AbsentError(f"Matplotlib's Axes.{name}")
+        raise AbsentError(tr("Matplotlib's {name}", name=f"Axes.{name}"))
 
     def set(self, **settings: Any) -> None:
         for name, value in settings.items():
@@ -80,11 +81,11 @@ class Frame:
     def set_yscale(self, kind: str, **_style: Any) -> None:
         self.y.is_log = _is_log(kind)
 
-    def set_xticks(self, ticks: Iterable[float], labels: Any = None, **_style: Any) -> None:
-        self.x.ticks = _ticks(list(ticks), labels)
+    def set_xticks(self, ticks: Iterable[float], labels: Any = None, **style: Any) -> None:
+        self.x.ticks = _ticks(list(ticks), labels, style)
 
-    def set_yticks(self, ticks: Iterable[float], labels: Any = None, **_style: Any) -> None:
-        self.y.ticks = _ticks(list(ticks), labels)
+    def set_yticks(self, ticks: Iterable[float], labels: Any = None, **style: Any) -> None:
+        self.y.ticks = _ticks(list(ticks), labels, style)
 
     def set_aspect(self, aspect: object, **_style: Any) -> None:
         self.is_equal = aspect in ("equal", 1)
@@ -111,11 +112,12 @@ def _limits(scale: Scale) -> tuple[float, ...]:
 
 def _is_log(kind: str) -> bool:
     if kind not in ("linear", "log"):
-        raise AbsentError(f"Matplotlib's {kind} scale")
+        raise AbsentError(tr("Matplotlib's {kind} scale", kind=kind))
     return kind == "log"
 
 
-def _ticks(places: list[float], labels: Any) -> dict[float, str]:
+def _ticks(places: list[float], labels: Any, style: dict[str, Any]) -> dict[float, str]:
+    labels = [f"{at:g}" for at in places] if labels is None else labels
     return dict(
-        zip(places, [f"{at:g}" for at in places] if labels is None else labels, strict=True)
+        zip(places, map(plain if style.get("parse_math", True) else str, labels), strict=True)
     )

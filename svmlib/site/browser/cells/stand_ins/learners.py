@@ -12,6 +12,7 @@ import numpy as np
 import svmlib
 from svmlib.base.estimator import Classifier, Regressor
 from svmlib.kernels import RBF, Linear
+from svmlib.language import tr
 from svmlib.site.browser.cells.stand_ins.absent import AbsentError
 
 __all__ = [
@@ -54,7 +55,7 @@ class KernelRidge(Regressor):
 
     def _gram(self, X: Any) -> np.ndarray:
         if self.kernel not in ("linear", "rbf"):
-            raise AbsentError(f"KernelRidge with the kernel {self.kernel!r}")
+            raise AbsentError(tr("KernelRidge with the kernel {name!r}", name=self.kernel))
         gamma = self.gamma or 1 / self.X_fit_.shape[1]
         return (RBF(gamma) if self.kernel == "rbf" else Linear())(X, self.X_fit_)
 
@@ -63,7 +64,9 @@ class _Hyperplane(Classifier):
     def fit(self, X: Any, y: Any) -> Self:
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) != 2:
-            raise AbsentError(f"{type(self).__name__} for {len(self.classes_)} classes")
+            raise AbsentError(
+                tr("{model} for {n} classes", model=type(self).__name__, n=len(self.classes_))
+            )
         weights = self._solve(np.asarray(X, dtype=float), 2 * codes - 1)
         self.coef_, self.intercept_ = weights[None, :-1], weights[-1:]
         return self

@@ -1,6 +1,7 @@
 """What a plot holds, and how it becomes the same SVG as the interactive figures."""
 
 import contextlib
+import functools
 import math
 import re
 import unicodedata
@@ -13,6 +14,7 @@ import numpy as np
 from svmlib.figures.drawing import svg
 from svmlib.figures.toolkit.scene import Cell, Dots, Label, Lines, Mark, Panel
 from svmlib.figures.toolkit.ticks import round_ticks
+from svmlib.language import pictures, tr
 
 # The colours of plots/palette.py and Matplotlib's letters, as those that follow the page's theme.
 THEMED = {
@@ -66,7 +68,7 @@ class Scale:
     def labels(self, span: tuple[float, float]) -> Mapping[float, str]:
         low, high = sorted(span)
         if self.ticks is not None:
-            placed = {float(self.place(at)): plain(text) for at, text in self.ticks.items()}
+            placed = {float(self.place(at)): text for at, text in self.ticks.items()}
             return {at: text for at, text in placed.items() if low <= at <= high} or {low: ""}
         if not self.is_log:
             return round_ticks(low, high)
@@ -88,7 +90,7 @@ class Layer:
 
 
 def plain(text: object) -> str:
-    """A label with simple formulas, such as `$\\alpha_1$`, as plain text."""
+    """A label with simple formulas, such as `$\\alpha_1$`, as plain text in the page's language."""
 
     def greek(command: re.Match[str]) -> str:
         case = "CAPITAL" if command[1][0].isupper() else "SMALL"
@@ -101,7 +103,7 @@ def plain(text: object) -> str:
         words = re.sub(r"_([\dij])", lambda index: index[1].translate(SUBSCRIPTS), words)
         return re.sub(r"[{}]", "", words)
 
-    return re.sub(r"\$([^$]+)\$", formula, str(text))
+    return re.sub(r"\$([^$]+)\$", formula, pictures.translated(str(text)))
 
 
 def plot_html(
@@ -115,9 +117,7 @@ def plot_html(
     layers = sorted(layers, key=lambda layer: layer.order)
     names = plain(x.name), plain(y.name)
     panel = Panel(
-        ", ".join(
-            filter(None, ["A plot", plain(title), " against ".join(filter(None, names[::-1]))])
-        ),
+        _description(plain(title), *names),
         (left, right, bottom, top),
         [_placed(layer.mark, x, y, spans) for layer in layers],
         names,
@@ -132,6 +132,12 @@ def plot_html(
     )
     drawn = [f'<g style="{_style(a)}">{mark}</g>' for a, mark in zip(layers, marks, strict=True)]
     return framed("".join([start, *drawn, end]), plain(title), key, "svm-coloured")
+
+
+def _description(title: str, across: str, up: str) -> str:
+    names = tr("{up} against {across}", up=up, across=across) if across and up else across or up
+    parts = filter(None, [tr("A plot"), title, names])
+    return functools.reduce(lambda a, b: tr("{whole}, {detail}", whole=a, detail=b), parts)
 
 
 def framed(drawing: str, title: str = "", key: str = "", kind: str = "") -> str:

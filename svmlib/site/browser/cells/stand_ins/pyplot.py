@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from svmlib.language import tr
 from svmlib.site.browser.cells.stand_ins.axes import Axes
 from svmlib.site.browser.cells.stand_ins.picture import framed
 from svmlib.site.browser.cells.stand_ins.styles import ignored
@@ -83,7 +84,7 @@ def still_figure(name: str, **start: Any) -> None:
     from svmlib.figures.drawing import markup
 
     for layers in markup.draw({"scene": name, "state": start})["panels"]:
-        _screens[-1](framed("".join(layers), "A still picture of the figure, from this run"))
+        _screens[-1](framed("".join(layers), tr("A still picture of the figure, from this run")))
 
 
 def _on_current_axes(method: str) -> Callable[..., Any]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from svmlib.base.estimator import Classifier, Estimator
 from svmlib.base.folds import Fold, make_folds
+from svmlib.language import tr
 from svmlib.site.browser.cells.stand_ins import metrics
 from svmlib.site.browser.cells.stand_ins.absent import AbsentError
 from svmlib.site.browser.cells.stand_ins.steps import Pipeline
@@ -72,7 +73,7 @@ def cross_val_predict(
     trials = list(_trials(estimator, X, y, cv))
     rows = np.concatenate([test for *_, test in trials])
     if not np.array_equal(np.sort(rows), np.arange(len(y))):
-        raise ValueError("cross_val_predict needs folds that test each row exactly once.")
+        raise ValueError(tr("cross_val_predict needs folds that test each row exactly once."))
     answers = [getattr(model, method)(held_back[0]) for model, _, held_back, _ in trials]
     return np.concatenate(answers)[np.argsort(rows)]
 
@@ -145,4 +146,4 @@ def _score(model: Any, X: Any, y: Any, scoring: str | None) -> float:
             return metrics.accuracy_score(y, model.predict(X))
         case "neg_mean_absolute_error":
             return -metrics.mean_absolute_error(y, model.predict(X))
-    raise AbsentError(f"scikit-learn's score {scoring!r}")
+    raise AbsentError(tr("scikit-learn's score {name!r}", name=scoring))

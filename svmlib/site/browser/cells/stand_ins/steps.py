@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from svmlib.base.estimator import Estimator, Transformer
+from svmlib.language import tr
 
 __all__ = ["Pipeline", "SelectKBest", "StandardScaler", "make_pipeline"]
 
@@ -58,7 +59,13 @@ class Pipeline(Estimator):
         for key, value in params.items():
             name, _, inner = key.partition("__")
             if name not in self.named_steps or not inner:
-                raise ValueError(f"Write {key!r} as STEP__NAME, with {list(self.named_steps)}.")
+                raise ValueError(
+                    tr(
+                        "Write {key!r} as STEP__NAME, with {steps}.",
+                        key=key,
+                        steps=list(self.named_steps),
+                    )
+                )
             self[name].set_params(**{inner: value})
         return self
 

@@ -1,6 +1,15 @@
 """Matplotlib's ways to choose fonts, colour maps and formats. The page's style sheet decides."""
 
-__all__ = ["LinearSegmentedColormap", "get_font_names", "set_matplotlib_formats", "withStroke"]
+from types import SimpleNamespace
+
+__all__ = [
+    "FontEntry",
+    "LinearSegmentedColormap",
+    "fontManager",
+    "get_font_names",
+    "set_matplotlib_formats",
+    "withStroke",
+]
 
 
 def ignored(*_arguments: object, **_options: object) -> None:
@@ -15,4 +24,5 @@ class LinearSegmentedColormap:
     from_list = staticmethod(ignored)
 
 
-set_matplotlib_formats = withStroke = ignored
+FontEntry = set_matplotlib_formats = withStroke = ignored
+fontManager = SimpleNamespace(ttflist=[])
