@@ -13,6 +13,7 @@ FIELD = re.compile(r"<<\w+>>|\{(?a:\w*)(?:[!:.\[][^{}]*)?\}")
 TAG = re.compile(r"</?[a-z]+(?: [^<>]*)?>")
 NUMBER = re.compile(r"(\d+(?:,\d{3}(?!\d))*(?:\.\d+)?)(?: ?(million|billion|万|亿))?")
 SCALES = {"": 1, "million": 10**6, "billion": 10**9, "万": 10**4, "亿": 10**8}
+MONTHS = ("Jan", "Feb", "March", "April", "May", "June", "July", "Aug", "Sep", "Oct", "Nov", "Dec")
 HAN = "[\u4e00-\u9fff]"
 WESTERN_PUNCTUATION = re.compile(rf"{HAN}[,;:?!(\"]|{HAN}\.(?![a-z.])|[,;?!)\"]{HAN}|\({HAN}")
 
@@ -20,6 +21,8 @@ WESTERN_PUNCTUATION = re.compile(rf"{HAN}[,;:?!(\"]|{HAN}\.(?![a-z.])|[,;?!)\"]{
 def faults(english: str, translation: str) -> Iterator[str]:
     """Sets are compared, not counts, because one language repeats what another calls "it"."""
     (theirs, _), (ours, prose) = _parts(english), _parts(translation)
+    months = {str(k) for k, month in enumerate(MONTHS, start=1) if month in english}
+    ours["number"] -= months - theirs["number"]  # Chinese numbers its months.
     for kind in theirs:
         if lost := theirs[kind] - ours[kind]:
             yield f"lacks the {kind} {', '.join(sorted(lost))}"

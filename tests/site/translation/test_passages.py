@@ -73,3 +73,8 @@ def test_a_true_translation_has_no_faults():
 )
 def test_each_kind_of_slip_is_named(old, new, fault):
     assert fault in "\n".join(faults(ENGLISH, CHINESE.replace(old, new)))
+
+
+def test_a_month_may_become_its_number():
+    assert list(faults("on 31 December", "12 月 31 日")) == []
+    assert list(faults("on 31 December", "11 月 31 日")) == ["adds the number 11"]
