@@ -13,7 +13,7 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
-from svmlib.grading.kinds.draw import Phrase
+from svmlib.grading.wording import Phrase
 from svmlib.language import tr
 
 from ._inputs import line_and_points

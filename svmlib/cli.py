@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(argv))
     module, _, function = options.pop("run").partition(":")
     if options.pop("list", False):
-        function, options = "list_exercises", {}
+        function, options = "list_exercises", {"language": options["language"]}
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every console has Greek letters
     try:
@@ -164,6 +164,8 @@ def _add_assign(parser: argparse.ArgumentParser) -> None:
     add("--seed", metavar="N", type=int, default=1, help="picks the numbers (1; the book has 0)")
     add("--out", metavar="DIR", type=Path, default="assignment", help="a new folder (assignment)")
     add("--title", default="Support vector machines", help="the worksheet's heading")
+    spoken = "the language of the worksheets, and of all that grading writes (en)"
+    add("--lang", dest="language", choices=LANGUAGES, help=spoken)
     add("--roster", metavar="FILE", type=Path, help="a class list: each student gets own numbers")
     add("--written", action="store_true", help="also set each chapter's written question")
     add("--exam", action="store_true", help="no check cells, and numbers from a secret seed")

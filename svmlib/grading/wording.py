@@ -2,8 +2,33 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from svmlib.language import tr
+
+HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
+
+
+class Phrase(str):
+    """English that a program may go on working with, and that `spoken` translates at the end."""
+
+    template: str
+    items: tuple[object, ...]
+    values: dict[str, object]
+
+    def __new__(cls, template: str, /, *items: object, **values: object) -> "Phrase":
+        text = template.format(*items, **values) if items or values else template
+        phrase = super().__new__(cls, text)
+        phrase.template, phrase.items, phrase.values = template, items, values
+        return phrase
+
+
+def spoken(text: Any) -> Any:
+    """A phrase, and those inside it, in the current language. Anything else stays as it is."""
+    if not isinstance(text, Phrase):
+        return text
+    values = {name: spoken(value) for name, value in text.values.items()}
+    return str(Phrase(tr(text.template), *text.items, **values))
 
 
 def sentences(*texts: str) -> str:

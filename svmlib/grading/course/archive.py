@@ -13,8 +13,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from svmlib.data.readers.decoding import find_encoding
+from svmlib.data.readers.decoding import CODE_PAGES, find_encoding
 from svmlib.grading.errors import GradingError
+from svmlib.language import current_language, tr
 
 UTF8_FLAG, ENCRYPTED_FLAG = 0x800, 0x1
 MAX_DEPTH = 12
@@ -43,7 +44,9 @@ def unpack(path: Path, folder: Path, room: Room) -> None:
             folder.mkdir(parents=True, exist_ok=True)
             for place, (member, name) in enumerate(zip(members, _names(members), strict=True)):
                 if member.flag_bits & ENCRYPTED_FLAG:
-                    raise GradingError(f"{path.name} has a password. Unpack it yourself.")
+                    raise GradingError(
+                        tr("{name} has a password. Unpack it yourself.", name=path.name)
+                    )
                 target = _free_place(folder, name, place)
                 # zipfile reads no more of a member than the size that it declares.
                 with archive.open(member) as source, target.open("xb") as copy:
@@ -51,7 +54,11 @@ def unpack(path: Path, folder: Path, room: Room) -> None:
                 os.utime(target, (time.time(), time.mktime((*member.date_time, 0, 0, -1))))
     except DAMAGE as error:
         raise GradingError(
-            f"{path.name} is damaged, or is no zip file ({error}). Download it again."
+            tr(
+                "{name} is damaged, or is no zip file ({error}). Download it again.",
+                name=path.name,
+                error=error,
+            )
         ) from None
 
 
@@ -59,9 +66,16 @@ def _take_room(members: list[zipfile.ZipInfo], name: str, room: Room) -> None:
     megabytes = sum(member.file_size for member in members) / 2**20
     if megabytes > room.megabytes or len(members) > room.files:
         raise GradingError(
-            f"{name} unpacks to {megabytes:,.0f} MB in {len(members):,} file(s), and the limit is "
-            f"{room.megabytes:,.0f} MB and {room.files:,} files. If you trust it, unpack it "
-            "yourself and grade the folder."
+            tr(
+                "{name} unpacks to {megabytes:,.0f} MB in {count:,} file(s), and the limit is "
+                "{other_megabytes:,.0f} MB and {files:,} files. If you trust it, unpack it "
+                "yourself and grade the folder.",
+                name=name,
+                megabytes=megabytes,
+                count=len(members),
+                other_megabytes=room.megabytes,
+                files=room.files,
+            )
         )
     room.megabytes -= megabytes
     room.files -= len(members)
@@ -71,6 +85,8 @@ def _names(members: list[zipfile.ZipInfo]) -> list[str]:
     """Many programs do not say how they encoded the names, and zipfile then takes CP437."""
     raw = {m: m.filename.encode("cp437", "replace") for m in members if not m.flag_bits & UTF8_FLAG}
     encoding = find_encoding(b"\n".join(raw.values()))
+    if current_language() == "zh" and encoding in CODE_PAGES:
+        encoding = "gb18030"  # A name or two are too little to guess from.
     return [raw[m].decode(encoding, "replace") if m in raw else m.filename for m in members]
 
 

@@ -8,10 +8,14 @@ from pathlib import PurePosixPath
 
 from svmlib.grading.course.roster import Roster, Student, person_key
 from svmlib.grading.course.systems import Label
+from svmlib.grading.wording import HAN
 
-COPY_NUMBER = re.compile(r"(?: ?\((\d{1,2})\)|-(\d{1,2}))$")
+COPY_NUMBER = re.compile(r"(?: ?[(（](\d{1,2})[)）]|-(\d{1,2}))$")
 """What a browser or Canvas adds to the name of a second file."""
 LONGEST_NAME = 6
+HOMEWORK_WORDS = (
+    "的?(?:第[一二三四五六七八九十\\d]+[次周章])?(?:作业|练习|实验)|支持向量机|学号|姓名"
+)
 
 
 def by_labels(roster: Roster, labels: Collection[Label]) -> dict[str, Student | None]:
@@ -49,10 +53,12 @@ def by_path(roster: Roster, path: str, title: str, owner: Student | None) -> Stu
     found = set()
     for part in parts:
         part = re.sub(rf"(?i)^{re.escape(title)}\b", "", part) if title else part
+        part = part.replace(title, " ") if HAN.search(title) else part
         for phrase in _phrases(COPY_NUMBER.sub("", part)):
             student = roster.known_as(phrase)
             # In "week 3.ipynb" the 3 is probably nobody's id.
-            if student and (len(phrase) > 2 or (phrase == student.id and not owner)):
+            is_telling = len(phrase) > 2 or HAN.match(phrase)
+            if student and (is_telling or (phrase == student.id and not owner)):
                 found.add(student)
     return _single(found, owner) if found else owner
 
@@ -72,12 +78,24 @@ def _single(found: set[Student], owner: Student | None) -> Student | None:
 
 def _phrases(text: str) -> list[str]:
     """Each run of a few words."""
+    text = _spaced(text)
     words = list(re.finditer(r"[^\s,._()-]+", text))
     return [
         text[first.start() : last.end()]
         for place, first in enumerate(words)
         for last in words[place : place + LONGEST_NAME]
     ]
+
+
+def _spaced(text: str) -> str:
+    """2023001张三第一次作业 is parted where its script or its subject changes.
+
+    A name is never looked for inside a longer one: 王明华 may be a stranger, and is not 王明.
+    """
+    if not HAN.search(text):
+        return text
+    text = re.sub(f"{HOMEWORK_WORDS}|[+、。—【】《》]", " ", unicodedata.normalize("NFKC", text))
+    return re.sub(f"(?:{HAN.pattern}|·)+", r" \g<0> ", text)
 
 
 def letters(name: str) -> str:

@@ -9,10 +9,14 @@ from pathlib import Path
 from svmlib.data.readers.wording import listing, name_key, tidy, value_key
 from svmlib.grading.course.tables import read_table, unguarded
 from svmlib.grading.errors import GradingError
+from svmlib.grading.wording import HAN
+from svmlib.language import tr
 
 TITLE_ROWS = 30
 
 NAMES = [["name"], ["full name"], ["student name"], ["first name", "last name"], ["student"]]
+NAMES += [["姓名"], ["学生姓名"], ["名字"]]
+NUMBERS = ["student id", "student number", "学号", "学生学号", "学号/工号", "学工号", "学籍号"]
 # For each system, the columns that give it away. The first holds the id.
 SIGNS = [
     ("Canvas", ["ID", "Student", "Section"]),
@@ -20,10 +24,10 @@ SIGNS = [
     ("Moodle", ["Identifier", "Grade", "Last modified (grade)"]),
     *(("plain", ["id", *name]) for name in NAMES),
     ("Blackboard", ["Username", "Last Name", "First Name"]),
-    *(("plain", [key, *name]) for key in ("student id", "student number") for name in NAMES),
+    *(("plain", [key, *name]) for key in NUMBERS for name in NAMES),
 ]
-OTHER_IDS = ["SIS User ID", "SIS Login ID", "Student ID", "ID number", "Username"]
-EMAILS = ["Email address", "Email"]
+OTHER_IDS = ["SIS User ID", "SIS Login ID", "Student ID", "ID number", "Username", "学号"]
+EMAILS = ["Email address", "Email", "邮箱", "电子邮箱"]
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,7 @@ class Roster:
     def _by_alias(self) -> dict[str, list[Student]]:
         found = defaultdict(list)
         for student in self.students:
-            for key in {*map(id_key, student.other_ids), person_key(student.name)} - {""}:
+            for key in {*map(id_key, student.other_ids), *_name_keys(student.name)} - {""}:
                 found[key].append(student)
         return found
 
@@ -91,9 +95,16 @@ def person_key(name: str) -> str:
     return " ".join(sorted(re.findall(r"[^\s,._()-]+", value_key(name))))
 
 
+def _name_keys(name: str) -> set[str]:
+    """A Chinese name of two characters is often padded to the width of three, as 张　三."""
+    return {person_key(name), name_key(name) if HAN.match(name) else ""}
+
+
 def read_roster(path: Path) -> Roster:
     if not path.is_file():
-        raise GradingError(f"There is no roster {path}. Give --roster the class list's file.")
+        raise GradingError(
+            tr("There is no roster {path}. Give --roster the class list's file.", path=path)
+        )
     table = read_table(path, [title for _, columns in SIGNS for title in columns])
     rows = table.rows
     start, system, id_column = _find_header(rows, path.name)
@@ -102,10 +113,14 @@ def read_roster(path: Path) -> Roster:
     students: dict[str, tuple[int, Student]] = {}
     for number, short in rows[start + 1 :]:
         cells = (*short, *[""] * (len(header) - len(short)))
-        where = f"{path.name}, row {number}"
+        where = tr("{file}, row {number}", file=path.name, number=number)
         if any(cells[len(header) :]):
             raise GradingError(
-                f"{where} has more cells than the header. Put a name that has a comma in quotes."
+                tr(
+                    "{where} has more cells than the header. Put a name that has a comma in "
+                    "quotes.",
+                    where=where,
+                )
             )
         student = _student(system, header, cells[: len(header)], id_column)
         if system == "Canvas" and not student.id:
@@ -115,10 +130,15 @@ def read_roster(path: Path) -> Roster:
             first, earlier = students.setdefault(value_key(student.id), (number, student))
             if earlier.name != student.name:
                 raise GradingError(
-                    f"{where} has the id {student.id!r}, as row {first} has. Correct one of them."
+                    tr(
+                        "{where} has the id {id!r}, as row {first} has. Correct one of them.",
+                        where=where,
+                        id=student.id,
+                        first=first,
+                    )
                 )
     if not students:
-        raise GradingError(f"{path.name} has no students below its header.")
+        raise GradingError(tr("{name} has no students below its header.", name=path.name))
     found = [student for _, student in students.values()]
     return Roster(found, system, header, table.encoding, table.separator, points_row, table.notes)
 
@@ -131,10 +151,15 @@ def _find_header(rows: list[tuple[int, list[str]]], name: str) -> tuple[int, str
             # Canvas's id never comes first.
             if first is not None and None not in others and (first or system != "Canvas"):
                 return start, system, first
-    begins = f"It begins with {listing(rows[0][1])}" if rows else "It is empty"
+    begins = tr("It begins with {cells}", cells=listing(rows[0][1])) if rows else tr("It is empty")
     raise GradingError(
-        f"{name} is not a roster. {begins}. Give a table with the columns id and name, Canvas's "
-        "gradebook, Moodle's grading worksheet or Blackboard's grade centre, exported in English."
+        tr(
+            "{name} is not a roster. {begins}. Give a table with the columns id and name, "
+            "Canvas's gradebook, Moodle's grading worksheet or Blackboard's grade centre, "
+            "exported in English.",
+            name=name,
+            begins=begins,
+        )
     )
 
 
@@ -153,11 +178,15 @@ def _student(system: str, header: list[str], cells: tuple[str, ...], id_column: 
 
 def _check_id(student: Student, where: str) -> None:
     if not student.id:
-        raise GradingError(f"{where} has no id. Give it one, or delete the row.")
+        raise GradingError(tr("{where} has no id. Give it one, or delete the row.", where=where))
     if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", student.id):
         raise GradingError(
-            f"{where}: a spreadsheet has rounded the id to {student.id}. Export the roster again, "
-            "and use it without saving it in the spreadsheet."
+            tr(
+                "{where}: a spreadsheet has rounded the id to {id}. Export the roster again, "
+                "and use it without saving it in the spreadsheet.",
+                where=where,
+                id=student.id,
+            )
         )
 
 

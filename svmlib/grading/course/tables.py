@@ -15,6 +15,7 @@ from svmlib.data.readers.files import check_is_text
 from svmlib.data.readers.wording import Notice, as_text, name_key
 from svmlib.data.readers.workbook import workbook_rows
 from svmlib.grading.errors import GradingError
+from svmlib.language import tr
 
 MAX_MEGABYTES = 20
 MAX_ROWS = 50_000
@@ -32,9 +33,15 @@ class Table:
 def read_table(path: Path, expected: Sequence[str]) -> Table:
     """The `expected` columns show which sheet of a workbook is meant, or which separator."""
     if not path.is_file():
-        raise GradingError(f"There is no file {path}.")
+        raise GradingError(tr("There is no file {path}.", path=path))
     if path.stat().st_size > MAX_MEGABYTES * 2**20:
-        raise GradingError(f"{path.name} is over {MAX_MEGABYTES} MB. Is it the right file?")
+        raise GradingError(
+            tr(
+                "{name} is over {max_megabytes} MB. Is it the right file?",
+                name=path.name,
+                max_megabytes=MAX_MEGABYTES,
+            )
+        )
     content, encoding, separator = path.read_bytes(), "utf-8-sig", ","
     try:
         with warnings.catch_warnings(record=True, action="always") as said:
@@ -49,7 +56,13 @@ def read_table(path: Path, expected: Sequence[str]) -> Table:
     except ValueError as error:
         raise GradingError(error.plain if isinstance(error, Notice) else str(error)) from None
     if len(rows) > MAX_ROWS:
-        raise GradingError(f"{path.name} has over {MAX_ROWS:,} rows. Is it the right file?")
+        raise GradingError(
+            tr(
+                "{name} has over {max_rows:,} rows. Is it the right file?",
+                name=path.name,
+                max_rows=MAX_ROWS,
+            )
+        )
     notes = [item.message.plain for item in said or () if isinstance(item.message, Notice)]
     return Table(rows, encoding, separator, tuple(notes))
 

@@ -9,6 +9,8 @@ from svmlib.data.readers.wording import name_key
 from svmlib.grading.course.roster import Roster, Student
 from svmlib.grading.course.tables import as_csv, as_number
 from svmlib.grading.errors import GradingError
+from svmlib.grading.wording import sentences
+from svmlib.language import tr
 
 # What each system adds to an assignment's title in the header.
 SUFFIXES = {"Canvas": r" \(\d+\)$", "Blackboard": r"( \[.*\])? ?\|\d+$"}
@@ -39,8 +41,13 @@ class Upload:
         ]
         if len(places) > 1:
             raise GradingError(
-                f"The roster has {len(places)} columns called {title!r}. Give the whole heading "
-                f'of one, as in --column "{roster.header[places[0]]}".'
+                tr(
+                    "The roster has {count} columns called {title!r}. Give the whole heading of "
+                    'one, as in --column "{header}".',
+                    count=len(places),
+                    title=title,
+                    header=roster.header[places[0]],
+                )
             )
         if roster.system == "Canvas":
             kept = everything[: (roster.column("Section") or 0) + 1]
@@ -71,14 +78,19 @@ class Upload:
 
     def summary(self) -> str:
         if self.place is None:
-            other = (
-                "" if self.roster.system == "plain" else " To fill one that exists, give --column."
-            )
-            return f"The marks are in a new column, {self.title!r}.{other}"
+            other = tr("To fill one that exists, give --column.")
+            where = tr("The marks are in a new column, {title!r}.", title=self.title)
+            return sentences(where, "" if self.roster.system == "plain" else other)
         worth = self._worth(self.roster.students[0])
-        scaled = f", scaled from {as_number(self.possible)} to {as_number(worth)} points"
         heading = self.roster.header[self.place]
-        return f"The marks are in the column {heading!r}{scaled * (worth != self.possible)}."
+        if worth == self.possible:
+            return tr("The marks are in the column {heading!r}.", heading=heading)
+        return tr(
+            "The marks are in the column {heading!r}, scaled from {possible} to {worth} points.",
+            heading=heading,
+            possible=as_number(self.possible),
+            worth=as_number(worth),
+        )
 
     def _row(self, cells: tuple[str, ...], mark: str | None) -> list[object]:
         row = [mark if mark is not None and p == self.place else cells[p] for p in self.kept]

@@ -16,10 +16,12 @@ from svmlib.grading import catalogue
 from svmlib.grading.errors import GradingError
 from svmlib.grading.kinds.exercise import Exercise, show
 from svmlib.grading.kinds.written import Written
+from svmlib.language import ENGLISH, LANGUAGES, current_language, speaking, tr, translatable
 
 RECORD = "assignment.json"
-VERSION = 2
-TITLE = "Support vector machines"
+VERSION = 3
+"""Version 3 adds the language. An English record does without, and stays version 2."""
+TITLE = translatable("Support vector machines")
 TRIES_FOR_NEW_NUMBERS = 10
 
 _TAG = re.compile(r"\bsheet-[0-9a-f]{10}\b")
@@ -50,6 +52,8 @@ class Assignment:
     exam: bool = False
     sheets: Mapping[str, Sheet] = field(default_factory=dict)
     """By the roster's id. Without a roster there are none, and everyone has `seed`."""
+    language: str = field(default_factory=current_language)
+    """Of the book's exercises in it, and of all that is written for it."""
 
     @classmethod
     def choose(
@@ -70,37 +74,70 @@ class Assignment:
             else:
                 chosen |= {id(item): item for item in catalogue.select(name, with_written)}
         if not chosen:
-            raise GradingError("Name a chapter, an exercise or a file that has some. See --list.")
+            raise GradingError(
+                tr("Name a chapter, an exercise or a file that has some. See --list.")
+            )
         _refuse_clashes(list(chosen.values()))
         for exercise in chosen.values():
             if left_out := [p.id for p in getattr(exercise, "parts", ()) if id(p) not in chosen]:
-                raise GradingError(f"{exercise.id} builds on {', '.join(left_out)}. Set them too.")
+                raise GradingError(
+                    tr(
+                        "{id} builds on {names}. Set them too.",
+                        id=exercise.id,
+                        names=", ".join(left_out),
+                    )
+                )
         exercises, written = _split(list(chosen.values()))
         # A seed that someone chose is small enough to be found by trying.
         seed = secrets.randbits(128) if exam else seed
-        secret = secrets.token_hex(16)
+        secret, title = secrets.token_hex(16), tr(TITLE) if title == TITLE else title
         return cls(exercises, seed, secret, tuple(modules.values()), written, title, exam)
 
     @classmethod
     def read(cls, folder: Path) -> Self:
+        with speaking(language_of(folder)):
+            return cls._read(folder)
+
+    @classmethod
+    def _read(cls, folder: Path) -> Self:
         path = folder / RECORD
         if not path.is_file():
             raise GradingError(
-                f"{folder} has no {RECORD}. Name the folder that `svmlib assign` wrote first, "
-                "and the submissions second."
+                tr(
+                    "{folder} has no {record}. Name the folder that `svmlib assign` wrote "
+                    "first, and the submissions second.",
+                    folder=folder,
+                    record=RECORD,
+                )
             )
         try:
             record = json.loads(path.read_bytes())
             if record["version"] == 1:
                 record |= {"title": TITLE, "exam": False, "students": {}}
-            elif record["version"] != VERSION:
-                raise GradingError(f"{path} has version {record['version']}. Upgrade svmlib.")
+            elif record["version"] not in (2, VERSION):
+                raise GradingError(
+                    tr(
+                        "{path} has version {record}. Upgrade svmlib.",
+                        path=path,
+                        record=record["version"],
+                    )
+                )
             modules = tuple(folder.resolve() / name for name in record["modules"])
             seed, secret, fingerprints = record["seed"], record["secret"], dict(record["exercises"])
             sheets = {key: Sheet(**sheet) for key, sheet in dict(record["students"]).items()}
             title, exam = record["title"], record["exam"]
         except (ValueError, KeyError, TypeError) as error:
-            raise GradingError(f"{path} is damaged ({error!r}). Restore it.") from error
+            raise GradingError(
+                tr("{path} is damaged ({error!r}). Restore it.", path=path, error=error)
+            ) from error
+        if (language := record.get("language", ENGLISH)) != current_language():
+            raise GradingError(
+                tr(
+                    "{path} is in the language {language!r}. Upgrade svmlib.",
+                    path=path,
+                    language=language,
+                )
+            )
         own = {exercise.id: exercise for module in modules for exercise in catalogue.load(module)}
         questions = [own.get(key) or catalogue.find(key) for key in fingerprints]
         for exercise in questions:
@@ -122,7 +159,8 @@ class Assignment:
 
     def record(self, modules: list[str]) -> str:
         record = {
-            "version": VERSION,
+            "version": 2 if self.language == ENGLISH else VERSION,
+            **({} if self.language == ENGLISH else {"language": self.language}),
             "title": self.title,
             "exam": self.exam,
             "seed": self.seed,
@@ -166,7 +204,7 @@ class Assignment:
             return self
         sheet = self.sheets[key]
         if self._fingerprint_of_all(sheet.seed) != sheet.fingerprint:
-            raise _changed(f"An exercise of student {key}")
+            raise _changed(tr("An exercise of student {key}", key=key))
         return replace(self, seed=sheet.seed)
 
     def tag(self, key: str = "") -> str:
@@ -196,6 +234,15 @@ class Assignment:
         return _digest(" ".join(_fingerprint(item, seed) for item in self.questions))[:12]
 
 
+def language_of(folder: Path) -> str:
+    """That of the assignment in `folder`, or English. `Assignment.read` says what is amiss."""
+    try:
+        language = json.loads((folder / RECORD).read_bytes())["language"]
+        return language if language in LANGUAGES else ENGLISH
+    except (OSError, ValueError, LookupError, TypeError):
+        return ENGLISH
+
+
 def _split(questions: list[Exercise]) -> tuple[list[Exercise], tuple[Written, ...]]:
     written = tuple(item for item in questions if isinstance(item, Written))
     return [item for item in questions if not isinstance(item, Written)], written
@@ -214,8 +261,11 @@ def _fingerprint(exercise: Exercise, seed: int) -> str:
 
 def _changed(what: str) -> GradingError:
     return GradingError(
-        f"{what} no longer has the numbers that the worksheet showed. "
-        "Grade with the versions of svmlib and of your modules that wrote it."
+        tr(
+            "{what} no longer has the numbers that the worksheet showed. Grade with the "
+            "versions of svmlib and of your modules that wrote it.",
+            what=what,
+        )
     )
 
 
@@ -224,5 +274,5 @@ def _refuse_clashes(exercises: list[Exercise]) -> None:
         ((word, count),) = Counter(words).most_common(1)
         if count > 1:
             raise GradingError(
-                f"Two exercises are both called {word}. Rename one, or set only one."
+                tr("Two exercises are both called {word}. Rename one, or set only one.", word=word)
             )

@@ -16,6 +16,7 @@ from svmlib.grading.homework.worksheet import worksheet
 from svmlib.grading.kinds.exercise import Exercise, fresh_namespace
 from svmlib.grading.kinds.function import describe_error
 from svmlib.grading.kinds.numeric import Numeric
+from svmlib.language import tr
 
 PAGE = Path("browser", "index.html")
 MAX_NAME_BYTES = 200
@@ -28,7 +29,12 @@ def write_assignment(
 ) -> None:
     """Fill `folder`, which must be new or empty. If anything fails, nothing is written."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise GradingError(f"{folder} exists already, and is left as it is. Choose another --out.")
+        raise GradingError(
+            tr(
+                "{folder} exists already, and is left as it is. Choose another --out.",
+                folder=folder,
+            )
+        )
     require_writable(folder, "--out")
     for exercise in assignment.exercises:
         _try_out(exercise, assignment.seed, assignment.secret)
@@ -52,12 +58,20 @@ def add_students(folder: Path, roster: Roster) -> list[str]:
     """Give a worksheet to each student who has none, and return their ids."""
     before = Assignment.read(folder)
     if not before.sheets:
-        raise GradingError(f"{folder} was written without --roster: its worksheet serves everyone.")
+        raise GradingError(
+            tr(
+                "{folder} was written without --roster: its worksheet serves everyone.",
+                folder=folder,
+            )
+        )
     known = {roster.with_id(key) for key in before.sheets} - {None}
     if not known:
         raise GradingError(
-            f"No id of this roster is among those of {folder}. Give the same kind of roster as "
-            "before, with the whole class in it."
+            tr(
+                "No id of this roster is among those of {folder}. Give the same kind of roster "
+                "as before, with the whole class in it.",
+                folder=folder,
+            )
         )
     assignment = with_roster(before, [item for item in roster.students if item not in known])
     new = [key for key in assignment.sheets if key not in before.sheets]
@@ -81,7 +95,12 @@ def filename(student: str) -> str:
     unsafe = r'[\x00-\x1f<>:"/\\|?*%]|^\.'
     name = re.sub(unsafe, lambda sign: f"%{ord(sign[0]):02X}", student or "worksheet")
     if len(name.encode()) > MAX_NAME_BYTES:
-        raise GradingError(f"The id {student[:30]}… is too long to name a file. Check the roster.")
+        raise GradingError(
+            tr(
+                "The id {student}… is too long to name a file. Check the roster.",
+                student=student[:30],
+            )
+        )
     return f"{name}.ipynb"
 
 
@@ -116,12 +135,24 @@ def _try_out(exercise: Exercise, seed: int, secret: str) -> None:
         raise
     except Exception as error:
         problem = describe_error(error, "")
-        raise GradingError(f"{exercise.id}: its definition raised {problem}") from error
+        raise GradingError(
+            tr("{id}: its definition raised {problem}", id=exercise.id, problem=problem)
+        ) from error
     if not result.passed:
-        raise GradingError(f"{exercise.id}: its solution fails when run by itself.\n{result}")
+        raise GradingError(
+            tr(
+                "{id}: its solution fails when run by itself.\n{result}",
+                id=exercise.id,
+                result=result,
+            )
+        )
     if missed:
         raise GradingError(
-            f"{exercise.id}: the mistake with the hint {missed[0]!r} never gets it. It gives what "
-            "the solution or an earlier mistake gives. Add an edge case, or choose numbers, on "
-            "which they differ."
+            tr(
+                "{id}: the mistake with the hint {missed!r} never gets it. It gives what the "
+                "solution or an earlier mistake gives. Add an edge case, or choose numbers, on "
+                "which they differ.",
+                id=exercise.id,
+                missed=missed[0],
+            )
         )

@@ -5,6 +5,7 @@ from typing import Any
 from svmlib.grading.kinds.exercise import show
 from svmlib.grading.kinds.reading import UnreadableError, read
 from svmlib.grading.practice import page
+from svmlib.language import tr
 
 
 def attempt(request: dict[str, Any]) -> dict[str, Any]:
@@ -18,5 +19,5 @@ def attempt(request: dict[str, Any]) -> dict[str, Any]:
             given = read(request["answer"], tuple(form["shape"]), form["names"], form["units"])
         except UnreadableError as error:
             return {"status": "unreadable", "detail": str(error)}
-        return {"status": "ran", "detail": f"Your answer reads as {show(given)}."}
+        return {"status": "ran", "detail": tr("Your answer reads as {given}.", given=show(given))}
     return page.run_typed(request["answer"], list(request.get("others", {}).values()))

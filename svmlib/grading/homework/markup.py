@@ -9,6 +9,8 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from svmlib.language import current_language, tr
+
 # Left out: whatever lets a formula link, load a file, set a style or redefine a later formula.
 _MATHJAX_SETTINGS = {
     "tex": {
@@ -26,6 +28,15 @@ _MATHJAX_SETTINGS = {
 def to_html(text: str) -> Markup:
     """HTML in the text stays text, and a picture is shown only if the text itself holds it."""
     return Markup(_parser().render(text))
+
+
+def tr_html(text: str, /, **values: object) -> Markup:
+    """`tr` for a template. Our own text may hold tags, and the values are escaped."""
+    return Markup(tr(text)).format(**values)
+
+
+def language_tag() -> str:
+    return {"zh": "zh-CN"}.get(current_language(), current_language())
 
 
 @functools.cache
@@ -59,4 +70,5 @@ def _picture(renderer: Any, tokens: list[Any], place: int, *rest: object) -> str
     address = tokens[place].attrs["src"]
     if address.startswith("data:"):
         return renderer.image(tokens, place, *rest)
-    return f"<em>[A picture that is not in the notebook: {escape(address)}]</em>"
+    note = tr("A picture that is not in the notebook: {address}", address=address)
+    return f"<em>[{escape(note)}]</em>"

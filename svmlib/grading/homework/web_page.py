@@ -26,12 +26,15 @@ from svmlib.grading.kinds.number import Number
 from svmlib.grading.kinds.reading import describe
 from svmlib.grading.kinds.written import Written
 from svmlib.grading.practice import cells
+from svmlib.grading.wording import HAN, listed
+from svmlib.language import catalogues, tr
 
 STATIC = Path(__file__).with_name("static")
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(STATIC), autoescape=True, undefined=jinja2.StrictUndefined
 )
+_TEMPLATES.globals |= {"tr": markup.tr_html, "language_tag": markup.language_tag}
 
 
 def web_page(assignment: Assignment) -> str:
@@ -60,6 +63,7 @@ def web_page(assignment: Assignment) -> str:
         )
     data = {
         "title": assignment.title,
+        "words": catalogues.read(assignment.language, "code/grading.homework.static"),
         "salt": assignment.tag(),
         "directory": _directory(assignment) if assignment.sheets else None,
         "questions": questions,
@@ -88,6 +92,10 @@ def _directory(assignment: Assignment) -> dict[int, list[int]]:
     found = defaultdict(list)
     for place, (student, sheet) in enumerate(assignment.sheets.items()):
         spellings = student, *sheet.other_ids, sheet.name, "".join(sheet.name.split())
+        if HAN.match(
+            sheet.name
+        ):  # 学号 and 姓名 are asked for together so often that both get typed.
+            spellings += f"{student}{sheet.name}", f"{sheet.name}{student}"
         for key in sorted({f"={student}", *map(loose_key, spellings)} - {""}):
             found[zlib.crc32(f"{assignment.tag()}/{key}".encode())].append(place)
     return found
@@ -95,6 +103,8 @@ def _directory(assignment: Assignment) -> dict[int, list[int]]:
 
 def _initials(name: str) -> str:
     """Enough for a student to notice that a mistyped id has opened a classmate's worksheet."""
+    if HAN.match(name):
+        return name[0]
     surname, _, given = name.rpartition(",")
     return " ".join(f"{word[0]}." for word in f"{given} {surname}".split())
 
@@ -131,7 +141,9 @@ def _field(exercise: Exercise) -> dict[str, Any]:
             shape = exercise.shape
         case _:
             return {"kind": "code", "starter": exercise.starter(), "parts": []}
-    wanted = describe(shape) + (f": {', '.join(exercise.names)}" if exercise.names else "")
+    wanted = describe(shape)
+    if exercise.names:
+        wanted = tr("{wanted}: {names}", wanted=wanted, names=listed(exercise.names))
     form = {"shape": shape, "names": exercise.names, "units": exercise.units}
     return {"kind": "numbers", "wanted": wanted, "form": form}
 

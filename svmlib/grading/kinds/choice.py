@@ -1,5 +1,6 @@
 """Multiple-choice questions, with a reason for every option."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
@@ -12,6 +13,7 @@ from svmlib.grading.kinds.typed.spelling import plain
 from svmlib.grading.wording import listed
 from svmlib.language import tr, translatable
 
+_DRESSING = r"^(?:答案?|我?选[择项]?)[是为:]*|选?项$"
 _RIGHT, _WRONG = translatable("**{letter} is right.**"), translatable("**{letter} is wrong.**")
 
 
@@ -33,7 +35,7 @@ class Choice(Exercise):
     def __post_init__(self) -> None:
         super().__post_init__()
         if sum(option.correct for option in self.options) != 1:
-            raise GradingError(f"{self.id}: exactly one option must have correct=True.")
+            raise GradingError(tr("{id}: exactly one option must have correct=True.", id=self.id))
 
     def variant(self, seed: int) -> Numbers:
         order = Draw(f"{self.id}/{seed}/order").shuffled(range(len(self.options)))
@@ -70,7 +72,8 @@ class Choice(Exercise):
         options = self.lettered(seed)
         if isinstance(answer, list | tuple | set) and len(answer) == 1:
             (answer,) = answer
-        letter = plain(answer).strip("()[].'\" ").upper() if isinstance(answer, str) else ""
+        text = re.sub(_DRESSING, "", plain(answer)) if isinstance(answer, str) else ""
+        letter = text.strip("()[].'\" ").upper()
         if letter not in options:
             raise UnreadableError(
                 tr('Give one of {letters} in quotes, such as "A".', letters=listed(options))

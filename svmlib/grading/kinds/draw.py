@@ -18,18 +18,6 @@ class Numbers(SimpleNamespace):
     """The values of one variant of an exercise. `<<name>>` in its text stands for one of them."""
 
 
-class Phrase(str):
-    """Words among the numbers. They are English, until a translated exercise shows them."""
-
-    template: str
-    values: dict[str, object]
-
-    def __new__(cls, template: str, **values: object) -> "Phrase":
-        phrase = super().__new__(cls, template.format(**values))
-        phrase.template, phrase.values = template, values
-        return phrase
-
-
 class Draw:
     """A source of random values, fixed by `key`."""
 

@@ -11,9 +11,9 @@ from typing import Any, Literal
 import numpy as np
 
 from svmlib.grading.errors import GradingError
-from svmlib.grading.kinds.draw import Draw, Numbers, Phrase
+from svmlib.grading.kinds.draw import Draw, Numbers
 from svmlib.grading.kinds.reading import UnreadableError
-from svmlib.grading.wording import sentences
+from svmlib.grading.wording import sentences, spoken
 from svmlib.language import tr, translatable
 
 IMPORTS = "import numpy as np\nfrom numpy import exp, sqrt  # noqa: F401"
@@ -82,11 +82,15 @@ class Exercise(ABC):
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)+", self.id):
-            raise GradingError(f"The id {self.id!r} must be lower-case words joined by hyphens.")
+            raise GradingError(
+                tr("The id {id!r} must be lower-case words joined by hyphens.", id=self.id)
+            )
         if not (isinstance(self.points, int) and self.points > 0):
-            raise GradingError(f"{self.id}: points must be a positive whole number.")
+            raise GradingError(tr("{id}: points must be a positive whole number.", id=self.id))
         if isinstance(self.steps, str):
-            raise GradingError(f'{self.id}: steps must be a tuple, such as ("First…", "Then…").')
+            raise GradingError(
+                tr('{id}: steps must be a tuple, such as ("First…", "Then…").', id=self.id)
+            )
 
     @property
     def name(self) -> str:
@@ -142,19 +146,26 @@ class Exercise(ABC):
     def _fill(self, template: str, seed: int) -> str:
         if re.search(r"[\a\b\f\v\r]|\S *\t", template):
             raise GradingError(
-                f"{self.id}: Python took a backslash in its text, as in \\beta, for a control "
-                'character. Write text that has LaTeX as r"...".'
+                tr(
+                    "{id}: Python took a backslash in its text, as in \\beta, for a control "
+                    'character. Write text that has LaTeX as r"...".',
+                    id=self.id,
+                )
             )
         values = vars(self.variant(seed))
         text = inspect.cleandoc(template)
         if missing := set(re.findall(r"<<(\w+)>>", text)) - set(values):
-            raise GradingError(f"{self.id}: its numbers have no {', '.join(sorted(missing))}.")
+            raise GradingError(
+                tr(
+                    "{id}: its numbers have no {names}.",
+                    id=self.id,
+                    names=", ".join(sorted(missing)),
+                )
+            )
         return re.sub(r"<<(\w+)>>", lambda match: self._shown(values[match[1]]), text)
 
     def _shown(self, value: object) -> str:
-        if self.translated_from and isinstance(value, Phrase):
-            return tr(value.template, **value.values)
-        return show(value)
+        return show(spoken(value) if self.translated_from else value)
 
 
 def fresh_namespace() -> dict[str, Any]:

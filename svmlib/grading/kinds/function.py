@@ -50,7 +50,9 @@ class Function(Exercise):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not self.name.isidentifier():
-            raise GradingError(f"{self.id}: write the solution with def, so that it has a name.")
+            raise GradingError(
+                tr("{id}: write the solution with def, so that it has a name.", id=self.id)
+            )
 
     @property
     def name(self) -> str:

@@ -32,7 +32,9 @@ class Number(Numeric):
             values = [np.asarray(solution(numbers), dtype=float) for solution in solutions]
             if not any(_near(a, b) for a, b in combinations(values, 2)):
                 return numbers
-        raise GradingError(f"{self.id}: a mistake stays within 10% of the solution or of another.")
+        raise GradingError(
+            tr("{id}: a mistake stays within 10% of the solution or of another.", id=self.id)
+        )
 
     def starter(self) -> str:
         return f"{self.name} = ...  # {describe(np.shape(self.solution(self.variant(0))))}"

@@ -1,7 +1,6 @@
 """What the kinds whose answer is made of numbers have in common."""
 
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 
@@ -17,5 +16,4 @@ class Numeric(Exercise):
     """Spellings of the unit that is asked for. Any other word after a number is refused."""
 
     def _read(self, answer: object, shape: Shape) -> np.ndarray:
-        english = cast(Numeric, self.original)
-        return read(answer, shape, english.names, english.units)
+        return read(answer, shape, self.names, self.units)

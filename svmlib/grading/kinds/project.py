@@ -12,7 +12,8 @@ from svmlib.grading.kinds.draw import Draw, Numbers
 from svmlib.grading.kinds.exercise import Result
 from svmlib.grading.kinds.function import Function, describe_error
 from svmlib.grading.kinds.reading import UnreadableError, as_floats
-from svmlib.language import ENGLISH, speaking, tr
+from svmlib.grading.wording import Phrase, spoken
+from svmlib.language import tr
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,8 +35,7 @@ class Project(Function):
     def variant(self, seed: int) -> Numbers:
         # The grader asks for this before it starts a kernel, which could not download the table.
         rows = len(self._rows()[1][self.label])
-        with speaking(ENGLISH):
-            return Numbers(rows=f"{rows:,}", target=self._goal())
+        return Numbers(rows=f"{rows:,}", target=self._goal())
 
     def _rows(self) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
         try:
@@ -45,17 +45,13 @@ class Project(Function):
                 tr("{id} needs its data. {error}", id=self.id, error=error)
             ) from None
 
-    def _goal(self) -> str:
+    def _goal(self) -> Phrase:
         if self.lower_is_better:
-            return tr("{score} or less", score=self._worded(self.target))
-        return tr("{score} or more", score=self._worded(self.target))
+            return Phrase("{score} or less", score=self._worded(self.target))
+        return Phrase("{score} or more", score=self._worded(self.target))
 
-    def _worded(self, score: float) -> str:
-        return (tr(self.wording) if self.translated_from else self.wording).format(score)
-
-    def question(self, seed: int) -> str:
-        # The numbers hold the goal in English, so that they are the same in every language.
-        return self._fill(self.prompt.replace("<<target>>", self._goal()), seed)
+    def _worded(self, score: float) -> Phrase:
+        return Phrase(self.wording, score)
 
     def _judge(self, answer: object, seed: int, secret: str) -> Result:
         if not callable(answer):
@@ -78,8 +74,8 @@ class Project(Function):
         detail = tr(
             "On {rows:,} held-back rows it has {score}. The target is {goal}.",
             rows=len(truth),
-            score=self._worded(score),
-            goal=self._goal(),
+            score=spoken(self._worded(score)),
+            goal=spoken(self._goal()),
         )
         if score <= self.target if self.lower_is_better else score >= self.target:
             return Result("correct", detail)

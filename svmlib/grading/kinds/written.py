@@ -29,14 +29,16 @@ class Written(Exercise):
 
     def __post_init__(self) -> None:
         if not self.rubric or not all(isinstance(item, Criterion) for item in self.rubric):
-            raise GradingError(f'{self.id}: rubric must be a list, such as [Criterion("…", 2)].')
+            raise GradingError(
+                tr('{id}: rubric must be a list, such as [Criterion("…", 2)].', id=self.id)
+            )
         if not all(isinstance(item.points, int) and item.points > 0 for item in self.rubric):
             raise GradingError(
-                f"{self.id}: each criterion needs a positive whole number of points."
+                tr("{id}: each criterion needs a positive whole number of points.", id=self.id)
             )
         if any("<<" in item.text for item in self.rubric):
             raise GradingError(
-                f"{self.id}: one rubric serves the class, so it takes no <<numbers>>."
+                tr("{id}: one rubric serves the class, so it takes no <<numbers>>.", id=self.id)
             )
         object.__setattr__(self, "rubric", tuple(self.rubric))
         object.__setattr__(self, "points", sum(item.points for item in self.rubric))

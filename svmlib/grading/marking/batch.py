@@ -26,6 +26,7 @@ from svmlib.grading.marking.publishing import publish
 from svmlib.grading.marking.record import Record, Run
 from svmlib.grading.marking.scores import NOT_GRADED, scored
 from svmlib.grading.marking.submission import Submission
+from svmlib.language import speaking, tr
 
 __all__ = ["NOT_GRADED", "feedback_folder", "find_submissions", "grade", "run_class"]
 
@@ -40,10 +41,11 @@ def grade(
     Once `limits.cancelled` is set, the rest are `NOT_GRADED`. If all are, nothing is written.
     """
     record, decisions = Record(Outputs(table), assignment), Decisions(None, assignment)
-    run_class(record, [submissions], limits, jobs)
-    marks = {score.entry.key: score.marks for score, _ in scored(record, decisions)}
-    if any(item.status != NOT_GRADED for item in marks.values()):
-        publish(record, decisions)
+    with speaking(assignment.language):
+        run_class(record, [submissions], limits, jobs)
+        marks = {score.entry.key: score.marks for score, _ in scored(record, decisions)}
+        if any(item.status != NOT_GRADED for item in marks.values()):
+            publish(record, decisions)
     return marks
 
 
@@ -63,7 +65,9 @@ def run_class(
     """Fill in the record's entries, saving each run as it ends. Return how many were known."""
     table, assignment = record.outputs.table, record.assignment
     if table.suffix.lower() != ".csv" or table.is_dir():
-        raise GradingError(f"--csv must name a .csv file, such as grades.csv, not {table}.")
+        raise GradingError(
+            tr("--csv must name a .csv file, such as grades.csv, not {table}.", table=table)
+        )
     require_writable(table.parent, "--csv")
     with tempfile.TemporaryDirectory(prefix="svmlib") as scratch:
         inbox = Inbox(Path(scratch), table, ignored)
@@ -105,7 +109,8 @@ def _run_all(
     with Launcher() as launcher, ThreadPoolExecutor(jobs) as pool:
         work = [pool.submit(run_one, *item) for item in waiting]
         try:
-            for done in tqdm(as_completed(work), "Grading", len(work), unit=" notebook"):
+            unit = " " + tr("{count} notebook", count="").strip()
+            for done in tqdm(as_completed(work), tr("Grading"), len(work), unit=unit):
                 done.result()
         except KeyboardInterrupt:
             limits.cancelled.set()
@@ -132,7 +137,7 @@ def _run(hand_in: HandIn, assignment: Assignment, limits: Limits, launcher: Laun
     if assignment.exercises:
         marks = mark(hand_in.notebook, assignment, limits, hand_in.files, launcher)
     else:
-        marks = Marks("untouched", notes=["Nothing in it is answered. Was the work saved?"])
+        marks = Marks("untouched", notes=[tr("Nothing in it is answered. Was the work saved?")])
     if marks.status == "untouched" and has_written:
         marks = Marks("ok", marks.results, marks.notes[:-1])
     return Run(marks, answers if has_written or marks.status != "no answers" else {})

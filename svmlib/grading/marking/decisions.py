@@ -14,6 +14,7 @@ from svmlib.grading.course.tables import as_csv, read_table, unguarded
 from svmlib.grading.errors import GradingError
 from svmlib.grading.homework.assignment import Assignment
 from svmlib.grading.marking.outputs import write
+from svmlib.language import tr
 
 FILENAME = "decisions.csv"
 VERSION = "1"
@@ -62,7 +63,13 @@ class Decisions:
             name_key(t) if name_key(t) in COLUMNS else t for t in (rows[0][1] if rows else [])
         ]
         if rows and not set(COLUMNS[:3]) <= set(header):
-            raise GradingError(f"The first row of {path} must be {','.join(COLUMNS[:4])}.")
+            raise GradingError(
+                tr(
+                    "The first row of {path} must be {names}.",
+                    path=path,
+                    names=",".join(COLUMNS[:4]),
+                )
+            )
         decisions.header += [title for title in header if title not in COLUMNS]
         seen: dict[tuple[str, str], int] = {}
         for number, cells in rows[1:]:
@@ -72,12 +79,18 @@ class Decisions:
             row["item"] = value_key(row["item"])
             try:
                 if any(cells[len(header) :]):
-                    raise GradingError("it has too many cells. Put a text with a comma in quotes.")
+                    raise GradingError(
+                        tr("it has too many cells. Put a text with a comma in quotes.")
+                    )
                 if (first := seen.setdefault((row["student"], row["item"]), number)) != number:
-                    raise GradingError(f"row {first} decides the same. Delete one of them.")
+                    raise GradingError(
+                        tr("row {first} decides the same. Delete one of them.", first=first)
+                    )
                 decisions._check(row)
             except GradingError as error:
-                raise GradingError(f"{path}, row {number}: {error}") from None
+                raise GradingError(
+                    tr("{path}, row {number}: {error}", path=path, number=number, error=error)
+                ) from None
             decisions.rows.append(row)
         return decisions
 
@@ -125,14 +138,28 @@ class Decisions:
         if not row["student"]:
             readers = {PARTIAL: _yes, PENALTY: _penalty, DUE: _due, "version": _version}
             if item not in readers:
-                raise GradingError(f"it needs a student, since {item!r} is no setting.")
+                raise GradingError(
+                    tr("it needs a student, since {item!r} is no setting.", item=item)
+                )
             readers[item](value)
             return
         points = {question.id: question.points for question in self.assignment.questions}
         if item not in (*points, TOTAL, LATE):
-            raise GradingError(f"{item!r} is none of {', '.join([*points, TOTAL, LATE])}.")
+            raise GradingError(
+                tr(
+                    "{item!r} is none of {names}.",
+                    item=item,
+                    names=", ".join([*points, TOTAL, LATE]),
+                )
+            )
         if value and _number(value) > points.get(item, float("inf")):
-            raise GradingError(f"{item} is out of {points[item]}. For a bonus, set the total.")
+            raise GradingError(
+                tr(
+                    "{item} is out of {points}. For a bonus, set the total.",
+                    item=item,
+                    points=points[item],
+                )
+            )
         for word in row["rubric"].split():
             _yes(word)
 
@@ -143,22 +170,32 @@ def _key(row: dict[str, str], known: Roster) -> str:
 
 
 def _number(text: str) -> float:
+    text = _half_width(text)
     if not re.fullmatch(r"\d{1,6}([.,]\d*)?|[.,]\d+", text.strip(), re.ASCII):
-        raise GradingError(f"{text!r} is not a number of 0 or more, such as 1.5.")
+        raise GradingError(tr("{text!r} is not a number of 0 or more, such as 1.5.", text=text))
     return float(text.replace(",", "."))
 
 
+def _half_width(text: str) -> str:
+    """A Chinese input method types 1.5 as 1。5, or as １．５."""
+    return re.sub("[！-～]", lambda sign: chr(ord(sign[0]) - 0xFEE0), text).replace("。", ".")
+
+
 def _yes(text: str) -> bool:
-    if text.lower() not in ("yes", "true", "no", "false", ""):
-        raise GradingError(f"{text!r} is neither yes nor no.")
-    return text.lower() in ("yes", "true")
+    if text.lower() not in ("yes", "true", "no", "false", "是", "否", ""):
+        raise GradingError(tr("{text!r} is neither yes nor no.", text=text))
+    return text.lower() in ("yes", "true", "是")
 
 
 def _penalty(text: str) -> tuple[float, bool]:
-    parts = re.fullmatch(r"(\d+(?:[.,]\d+)?) ?(%?) ?((?:/|a|per) ?day)?", text.lower() or "0")
+    form = r"(\d+(?:[.,]\d+)?) ?(%?) ?((?:/|a|per) ?day|[/每]天)?"
+    parts = re.fullmatch(form, _half_width(text).lower() or "0")
     if not parts or (percent := _number(parts[1])) > 100 or (0 < percent < 1 and not parts[2]):
         raise GradingError(
-            f"A late penalty is a percentage, such as 10 (once) or 10/day, and not {text!r}."
+            tr(
+                "A late penalty is a percentage, such as 10 (once) or 10/day, and not {text!r}.",
+                text=text,
+            )
         )
     return percent, bool(parts[3])
 
@@ -168,7 +205,9 @@ def _due(text: str) -> datetime | None:
     try:
         due = datetime.fromisoformat(text).replace(tzinfo=None) if text else None
     except ValueError:
-        raise GradingError(f"Write the deadline as 2026-10-05T23:59, not as {text!r}.") from None
+        raise GradingError(
+            tr("Write the deadline as 2026-10-05T23:59, not as {text!r}.", text=text)
+        ) from None
     if due and ":" not in text:
         due = due.replace(hour=23, minute=59)
     return due and due.replace(second=59)
@@ -176,4 +215,4 @@ def _due(text: str) -> datetime | None:
 
 def _version(text: str) -> None:
     if text != VERSION:
-        raise GradingError(f"the file has version {text}. Upgrade svmlib.")
+        raise GradingError(tr("the file has version {text}. Upgrade svmlib.", text=text))

@@ -18,6 +18,8 @@ from svmlib.grading.marking.publishing import publish
 from svmlib.grading.marking.record import Record
 from svmlib.grading.marking.scores import CHANGED, Score, scored
 from svmlib.grading.marking.templates import TEMPLATES
+from svmlib.grading.wording import sentences
+from svmlib.language import catalogues, tr
 
 HOST = "127.0.0.1"
 MAX_REQUEST_BYTES = 100_000
@@ -63,6 +65,7 @@ class Desk(ThreadingHTTPServer):
                 key: sum(_waits(score, key) for score in scores) for key in (*questions, TOTAL)
             },
             waits=_waits,
+            words=catalogues.read(assignment.language, "code/grading.marking.pages"),
             policy=decisions.policy,
             mathjax=mathjax() if item in questions else "",
         )
@@ -71,23 +74,26 @@ class Desk(ThreadingHTTPServer):
         record, decisions = self._read()
         keys = [entry.key for entry in record.entries]
         if sent["student"] not in keys:
-            raise GradingError("That student is no longer in the table. Reload the page.")
+            raise GradingError(tr("That student is no longer in the table. Reload the page."))
         more = {key: sent[key].strip() for key in ("comment", "rubric", "answer")}
         decisions.put(sent["item"], sent["value"].strip(), sent["student"], keys, **more)
         decisions.save()
         self.is_behind = True
         record.entries = [record.entries[keys.index(sent["student"])]]
         score, _ = next(scored(record, decisions))
-        return "Saved." if score.total is None else f"Saved. Total: {as_number(score.total)}"
+        if score.total is None:
+            return tr("Saved.")
+        return tr("Saved. Total: {total}", total=as_number(score.total))
 
     def write_reports(self) -> str:
         scores = publish(*self._read(), replacing=True)
         self.is_behind = False
         left = sum(bool(score.to_mark) for score in scores)
-        still = f" {left} student(s) have answers still to mark, and no total." * bool(left)
+        still = tr("{left} student(s) have answers still to mark, and no total.", left=left)
         changed = sum(CHANGED in score.statuses for score in scores)
-        again = f" {changed} changed an answer since you marked it." * bool(changed)
-        return f"Wrote {self.table.name} and the files beside it.{still}{again}"
+        again = tr("{changed} changed an answer since you marked it.", changed=changed)
+        wrote = tr("Wrote {name} and the files beside it.", name=self.table.name)
+        return sentences(wrote, still * bool(left), again * bool(changed))
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):  # A tab closed in mid-download.
@@ -116,7 +122,9 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self) -> None:
         token, slash, name = urlsplit(self.path).path[1:].partition("/")
         if not (slash and secrets.compare_digest(token.encode(), self.server.token.encode())):
-            self._send(HTTPStatus.FORBIDDEN, "Open the whole address that `svmlib mark` printed.")
+            self._send(
+                HTTPStatus.FORBIDDEN, tr("Open the whole address that `svmlib mark` printed.")
+            )
             return
         try:
             sent = self._body()
@@ -125,12 +133,12 @@ class _Handler(BaseHTTPRequestHandler):
         except (GradingError, OSError) as error:
             self._send(HTTPStatus.CONFLICT, str(error))
         except (ValueError, LookupError, TypeError, AttributeError):
-            self._send(HTTPStatus.BAD_REQUEST, "The request is not one that the page makes.")
+            self._send(HTTPStatus.BAD_REQUEST, tr("The request is not one that the page makes."))
 
     def _body(self) -> Any:
         length = int(self.headers.get("Content-Length") or 0)
         if not 0 <= length <= MAX_REQUEST_BYTES:
-            raise GradingError("That comment is too long. Shorten it.")
+            raise GradingError(tr("That comment is too long. Shorten it."))
         return json.loads(self.rfile.read(length) or "{}")
 
     def _act(self, name: str, sent: Any) -> tuple[HTTPStatus, str, str]:
@@ -143,7 +151,7 @@ class _Handler(BaseHTTPRequestHandler):
             return HTTPStatus.OK, script.read_text(encoding="utf-8"), "javascript"
         if page := self.server.page(name):
             return HTTPStatus.OK, page, "html"
-        return HTTPStatus.NOT_FOUND, "The assignment has no such question.", "plain"
+        return HTTPStatus.NOT_FOUND, tr("The assignment has no such question."), "plain"
 
     def _send(self, status: HTTPStatus, text: str, kind: str = "plain") -> None:
         self.send_response(status)

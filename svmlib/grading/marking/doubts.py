@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 
 from svmlib.grading.kinds.exercise import Exercise, Result
+from svmlib.grading.kinds.typed.chinese import full_width_advice
 from svmlib.grading.marking import names
 from svmlib.grading.marking.submission import Cell, Submission
+from svmlib.grading.wording import Phrase
 
 # What right code meets on another machine: other modules, versions, files, keyboard and memory.
 _CIRCUMSTANCE = re.compile(
@@ -28,16 +30,29 @@ def doubts(
     for cell, failure in failures.items():
         matters = names.set_by(cell.source) & needed or names.may_set_anything(cell.source)
         if matters and not _is_own_slip(cell, failure, needed, submission):
-            yield f"it may depend on {cell.label}, which {failure}"
+            yield Phrase(
+                "it may depend on {cell}, which {failure}", cell=cell.label, failure=failure
+            )
     if trouble := _CIRCUMSTANCE.search(result.detail):
-        yield f"it met something that may differ on the student's machine ({trouble[0]})"
+        what = getattr(result.detail, "values", {}).get("reason", trouble[0])
+        yield Phrase(
+            "it met something that may differ on the student's machine ({what})", what=what
+        )
+    if any(
+        exercise.name in names.set_by(c.source) and full_width_advice(c.source) for c in failures
+    ):
+        yield Phrase("its code has full-width characters, and may be right apart from them")
     if result.status == "unreadable":
-        yield "the answer is in a form that the grader cannot read"
+        yield Phrase("the answer is in a form that the grader cannot read")
     yield from _not_run(exercise, result, submission, needed)
     setters = [cell for cell in submission.code if exercise.name in names.set_by(cell.source)]
     last_run = max(setters, key=lambda cell: cell.count, default=None)
     if last_run and last_run.count > setters[-1].count:
-        yield f"the student last ran {last_run.label}, but {setters[-1].label} replaces it"
+        yield Phrase(
+            "the student last ran {cell}, but {other} replaces it",
+            cell=last_run.label,
+            other=setters[-1].label,
+        )
 
 
 def _is_own_slip(cell: Cell, failure: str, needed: set[str], submission: Submission) -> bool:
@@ -75,9 +90,15 @@ def _not_run(
         if cell.kind != "code":
             is_code = names.statements(cell.source) is not None
             if holds_answer or sets & (needed - in_code if is_code else undefined):
-                yield f"{cell.label} seems to hold work on it, but only code cells are run"
+                yield Phrase(
+                    "{cell} seems to hold work on it, but only code cells are run", cell=cell.label
+                )
         elif holds_answer and result.status == "unanswered":
-            yield f"{cell.label} seems to answer it, but {exercise.name} has no answer at the end"
+            yield Phrase(
+                "{cell} seems to answer it, but {name} has no answer at the end",
+                cell=cell.label,
+                name=exercise.name,
+            )
 
 
 def _is_starter(cell: Cell, exercise: Exercise) -> bool:

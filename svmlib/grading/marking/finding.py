@@ -7,6 +7,7 @@ from pathlib import Path
 from svmlib.grading.errors import GradingError
 from svmlib.grading.marking.belongings import LITTER, Belongings, holds_one_notebook, is_notebook
 from svmlib.grading.marking.outputs import ENDINGS
+from svmlib.language import tr
 
 
 def all_files(root: Path, table: Path) -> dict[str, Path]:
@@ -32,7 +33,7 @@ def find_submissions(root: Path, table: Path) -> dict[str, Path]:
     if root.is_file():
         return all_files(root, table)
     if not root.is_dir():
-        raise GradingError(f"There is no folder {root}.")
+        raise GradingError(tr("There is no folder {root}.", root=root))
     found = {}
     for folder, subfolders, names in os.walk(root):
         here = Path(folder)
@@ -44,7 +45,7 @@ def find_submissions(root: Path, table: Path) -> dict[str, Path]:
         for path in notebooks if notebooks and here != root else paths:
             found[path.relative_to(root).as_posix()] = path
     if not found:
-        raise GradingError(f"There are no submissions in {root}.")
+        raise GradingError(tr("There are no submissions in {root}.", root=root))
     return dict(sorted(found.items()))
 
 

@@ -14,11 +14,22 @@ from svmlib.grading.marking.belongings import Belongings
 from svmlib.grading.marking.finding import belongings_of
 from svmlib.grading.marking.inbox import File, Inbox
 from svmlib.grading.marking.record import Entry
+from svmlib.grading.wording import listed
+from svmlib.language import tr, translatable
 
 NOTHING, NO_NOTEBOOK = "nothing handed in", "not a notebook"
 TWICE, STRANGER, BORROWED = "handed in twice", "not on the roster", "someone else's"
 FOREIGN = "other worksheet"
-KINDS = {".pdf": "a PDF", ".py": "a .py file", ".html": "a web page, a link or typed text"}
+KINDS = {
+    ".pdf": translatable("a PDF"),
+    ".py": translatable("a .py file"),
+    ".html": translatable("a web page, a link or typed text"),
+}
+OWN_NUMBERS = translatable(
+    "It is the worksheet of {id} ({name}), marked against the sender's own numbers."
+)
+ITS_NUMBERS = translatable("It is the worksheet of {id} ({name}), marked against its numbers.")
+OTHER_KIND = translatable("another kind of file")
 
 
 @dataclass
@@ -40,10 +51,16 @@ def by_file(assignment: Assignment, files: list[File]) -> list[HandIn]:
 
 def require_a_notebook(files: list[File], source: Path) -> None:
     if not any(file.is_notebook for file in files):
-        seen = ", ".join(file.name for file in files[:3]) + ", …" * (len(files) > 3)
+        seen = listed([file.name for file in files[:3]] + ["…"] * (len(files) > 3)) or tr(
+            "receipts"
+        )
         raise GradingError(
-            f"There is nothing to grade in {source}: it has no notebook, only "
-            f"{seen or 'receipts'}. Name this assignment's zip, or a folder of .ipynb files."
+            tr(
+                "There is nothing to grade in {source}: it has no notebook, only {seen}. Name "
+                "this assignment's zip, or a folder of .ipynb files.",
+                source=source,
+                seen=seen,
+            )
         )
 
 
@@ -76,7 +93,7 @@ class Sorter:
         for student in self.roster.students:
             hand_ins.append(self._hand_in(student, groups.pop(student, [])))
             if student in receipts and not hand_ins[-1].entry.file:
-                hand_ins[-1].entry.notes.append("There is a receipt, but no file.")
+                hand_ins[-1].entry.notes.append(tr("There is a receipt, but no file."))
         return hand_ins + list(self._strangers(groups))
 
     def _sender(self, file: File, known: dict[str, Student | None]) -> Student:
@@ -102,7 +119,7 @@ class Sorter:
             entry.key = entry.file if entry.key in taken else entry.key
             entry.flags.insert(0, STRANGER)
             if not files[0].label:
-                entry.notes.append("To say whose it is, rename it to the student's id.")
+                entry.notes.append(tr("To say whose it is, rename it to the student's id."))
             yield hand_in
 
     def _hand_in(self, student: Student, files: list[File]) -> HandIn:
@@ -122,12 +139,16 @@ class Sorter:
         entry.file = chosen.name
         if passed_over:
             entry.flags.append(TWICE)
-            entry.notes.append(f"The latest counts, not {', '.join(passed_over)}.")
+            entry.notes.append(
+                tr("The latest counts, not {passed_over}.", passed_over=listed(passed_over))
+            )
         self._note_label(entry, student, chosen, files)
         if not notebooks:
-            kind = KINDS.get(chosen.path.suffix.lower(), "another kind of file")
+            kind = tr(KINDS.get(chosen.path.suffix.lower(), OTHER_KIND))
             entry.flags.insert(0, NO_NOTEBOOK)
-            entry.notes.insert(0, chosen.problem or f"There is {kind} in place of the notebook.")
+            entry.notes.insert(
+                0, chosen.problem or tr("There is {kind} in place of the notebook.", kind=kind)
+            )
             return HandIn(entry)
         self._note_sheet(entry, student, chosen.text())
         others = [file for file in latest if file not in notebooks]
@@ -163,11 +184,8 @@ class Sorter:
         entry.sheet = sheet.id if sheet else None
         if owner and owner != own:
             entry.flags.append(BORROWED)
-            numbers = "the sender's own" if own else "its"
-            entry.notes.append(
-                f"It is the worksheet of {owner.id} ({owner.name}), "
-                f"marked against {numbers} numbers."
-            )
+            note = OWN_NUMBERS if own else ITS_NUMBERS
+            entry.notes.append(tr(note, id=owner.id, name=owner.name))
         _note_if_foreign(entry, self.assignment, text)
 
     def _owner(self, text: str) -> Student | None:
@@ -178,7 +196,7 @@ class Sorter:
 def _note_if_foreign(entry: Entry, assignment: Assignment, text: str) -> None:
     if assignment.is_foreign(text):
         entry.flags.append(FOREIGN)
-        entry.notes.append("It is a worksheet of another assignment.")
+        entry.notes.append(tr("It is a worksheet of another assignment."))
 
 
 def _attempt(file: File) -> tuple[int, datetime]:

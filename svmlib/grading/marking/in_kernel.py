@@ -18,6 +18,7 @@ import svmlib.grading
 from svmlib.grading import catalogue
 from svmlib.grading.kinds.exercise import IMPORTS, Exercise
 from svmlib.grading.practice.page import Printed
+from svmlib.language import use_language
 
 PR_SET_CHILD_SUBREAPER = 36
 
@@ -80,12 +81,13 @@ def _confine(largest_file: int) -> None:
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 
 
-def survey(reply: str, names: list[str]) -> None:
+def survey(reply: str, names: list[str], language: str) -> None:
     """Report whether the cells defined any answer, and whether they loaded the book's."""
     facts = {
         "any_answer": any(name in vars(sys.modules["__main__"]) for name in names),
         "loaded_solutions": catalogue.PACKAGE in sys.modules,
     }
+    use_language(language)  # The cells are done, and may have chosen another.
     catalogue.book()  # now, so that loading them does not count against an answer's time
     Path(reply).write_text(json.dumps(facts), encoding="utf-8")
 

@@ -15,6 +15,7 @@ from svmlib.grading.marking import belongings
 from svmlib.grading.marking.belongings import Belongings, holds_one_notebook, is_notebook
 from svmlib.grading.marking.finding import all_files, belongings_of, find_submissions
 from svmlib.grading.marking.submission import MAX_MEGABYTES
+from svmlib.language import tr
 
 IN_PLACE_OF_NOTEBOOK = {".pdf", ".py", ".html", ".docx", ".zip"}
 
@@ -119,14 +120,14 @@ class Inbox:
 
     def _opened(self, source: Path) -> Path:
         if not source.exists():
-            raise GradingError(f"There is no folder {source}, and no such file.")
+            raise GradingError(tr("There is no folder {source}, and no such file.", source=source))
         files = list(filter(self._counts, all_files(source, self._table).values()))
         is_at_top = len(files) == 1 and source in (files[0], files[0].parent)
         if not (is_at_top and archive.is_zip(files[0])):
             return source
         archive.unpack(files[0], root := next(self._folders), self._room)
         if not (names := all_files(root, self._table)):
-            raise GradingError(f"There are no submissions in {source}.")
+            raise GradingError(tr("There are no submissions in {source}.", source=source))
         # A folder that was zipped whole is that folder.
         tops = {Path(name).parts[0] for name in names}
         lone = root / tops.pop()

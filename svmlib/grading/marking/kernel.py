@@ -18,6 +18,8 @@ from jupyter_client.manager import KernelManager
 
 from svmlib.grading.marking.launcher import CAN_FORK, ForkingProvisioner, KernelDiedError, Launcher
 from svmlib.grading.marking.processes import Allowance, Family, disk_bytes
+from svmlib.grading.wording import Phrase
+from svmlib.language import tr
 
 POLL_SECONDS = 0.2
 GRACE_SECONDS = 3
@@ -48,7 +50,7 @@ class OverLimitError(Exception):
 
     def __init__(self, reason: str, *, lost: bool) -> None:
         super().__init__(reason)
-        self.lost = lost
+        self.reason, self.lost = reason, lost
 
 
 class _ThisPython(KernelSpecManager):
@@ -129,7 +131,9 @@ class LimitedKernel:
             if broken and is_late:
                 raise OverLimitError(broken, lost=True)
             if not broken and (is_late or output > self.limits.characters):
-                broken = f"ran for more than {seconds:g} s" if is_late else "printed too much"
+                broken = Phrase("printed too much")
+                if is_late:
+                    broken = Phrase("ran for more than {seconds:g} s", seconds=seconds)
                 allowance = Allowance(self._family, min(GRACE_SECONDS, max(seconds, 1)))
                 self._manager.interrupt_kernel()
         self._look_at_process()  # or the next cell would be blamed for this one's memory
@@ -148,7 +152,7 @@ class LimitedKernel:
                 self._client.kernel_info()  # what was published before we subscribed is lost
                 self._client.get_iopub_msg(timeout=0.02)
                 return
-        raise KernelDiedError("The kernel did not start")
+        raise KernelDiedError(tr("The kernel did not start"))
 
     def _stop_if_cancelled(self) -> None:
         if self.limits.cancelled.is_set():
@@ -157,8 +161,10 @@ class LimitedKernel:
     def _look_at_process(self) -> None:
         self._stop_if_cancelled()
         if not self._manager.is_alive():
-            raise KernelDiedError("The kernel died")
+            raise KernelDiedError(tr("The kernel died"))
         if self._family.resident_bytes() > self.limits.megabytes * 2**20:
-            raise OverLimitError(f"used more than {self.limits.megabytes} MB", lost=True)
+            reason = Phrase("used more than {size} MB", size=self.limits.megabytes)
+            raise OverLimitError(reason, lost=True)
         if disk_bytes(self.folder) > self.limits.disk_megabytes * 2**20:
-            raise OverLimitError(f"wrote more than {self.limits.disk_megabytes} MB", lost=True)
+            reason = Phrase("wrote more than {size} MB", size=self.limits.disk_megabytes)
+            raise OverLimitError(reason, lost=True)

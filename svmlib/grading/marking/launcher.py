@@ -12,6 +12,8 @@ import psutil
 from jupyter_client.connect import KernelConnectionInfo
 from jupyter_client.provisioning import LocalProvisioner
 
+from svmlib.language import tr
+
 # Windows cannot fork, and macOS's system libraries do not survive it.
 CAN_FORK = sys.platform == "linux"
 
@@ -53,7 +55,7 @@ class Launcher:
             order = json.dumps({"arguments": arguments, "cwd": cwd, "env": env})
             print(order, file=self._server.stdin, flush=True)
             if not (pid := self._server.stdout.readline()):
-                raise KernelDiedError("The kernel did not start")
+                raise KernelDiedError(tr("The kernel did not start"))
             return int(pid)
 
 

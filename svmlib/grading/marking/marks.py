@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from svmlib.grading.errors import GradingError
 from svmlib.grading.homework.assignment import Assignment
 from svmlib.grading.kinds.choice import Choice
 from svmlib.grading.kinds.exercise import Exercise, Result
+from svmlib.grading.kinds.typed.chinese import full_width_advice
 from svmlib.grading.marking import belongings, names
 from svmlib.grading.marking.belongings import Belongings
 from svmlib.grading.marking.doubts import doubts
@@ -22,9 +23,12 @@ from svmlib.grading.marking.kernel import (
 )
 from svmlib.grading.marking.launcher import KernelDiedError, Launcher
 from svmlib.grading.marking.submission import Cell, Submission
+from svmlib.grading.wording import Phrase, spoken
+from svmlib.language import tr
 
 SPARE_TIME_LIMITS = 20
 """A notebook may use the time limit this often, beyond twice for each exercise."""
+START, SURVEY = Phrase("start-up"), Phrase("the survey")
 
 
 @dataclass
@@ -35,6 +39,8 @@ class Marks:
     notes: list[str] = field(default_factory=list)
     doubts: dict[str, str] = field(default_factory=dict)
     """By exercise id: why its points may have been lost through no fault of the answer."""
+    has_started: bool = True
+    """False if the grader failed before it ran any of the student's code."""
 
     def earned(self, exercise: Exercise) -> int | None:
         return exercise.points * self.results[exercise.id].passed if self.results else None
@@ -61,12 +67,21 @@ def mark(
     try:
         return run.finish(launcher)
     except KernelDiedError as error:
-        status, note = "kernel died", f"{error} during {run.step}."
+        status, note = (
+            "kernel died",
+            tr("{error} during {step}.", error=error, step=spoken(run.step)),
+        )
     except TimeoutError:
-        status, note = "timed out", f"The notebook as a whole took over {run.budget:g} s."
+        status, note = (
+            "timed out",
+            tr("The notebook as a whole took over {budget:g} s.", budget=run.budget),
+        )
     except Exception as error:
-        status, note = "grader error", f"Grading failed during {run.step}: {error}"
-    return Marks(status, notes=[*run.notes, note])
+        status, note = (
+            "grader error",
+            tr("Grading failed during {step}: {error}", step=spoken(run.step), error=error),
+        )
+    return Marks(status, notes=[*run.notes, note], has_started=run.step != START)
 
 
 class _Run:
@@ -79,17 +94,27 @@ class _Run:
         self.files = files
         self.budget = limits.seconds * (2 * len(assignment.exercises) + SPARE_TIME_LIMITS)
         self.deadline = time.monotonic() + self.budget
-        self.step = "start-up"
+        self.step: str = START
         self.skipped: set[Cell] = set()
         self.failures: dict[Cell, str] = {}
         self.results: dict[str, Result] = {}
 
     @property
     def notes(self) -> list[str]:
-        notes = [f"C{cell.label[1:]} {failure}" for cell, failure in self.failures.items()]
+        notes = []
+        for cell, failure in self.failures.items():
+            note = spoken(Phrase("{cell} {failure}", cell=cell.label, failure=failure))
+            notes.append(note[0].upper() + note[1:])
         if self.failures and not self.files.is_whole:
-            most = f"{belongings.MAX_FILES} files and {belongings.MAX_MEGABYTES} MB"
-            notes.append(f"Not all the files beside the notebook were copied: the limit is {most}.")
+            files, size = belongings.MAX_FILES, belongings.MAX_MEGABYTES
+            notes.append(
+                tr(
+                    "Not all the files beside the notebook were copied: the limit is {files} "
+                    "files and {size} MB.",
+                    files=files,
+                    size=size,
+                )
+            )
         return notes
 
     def finish(self, launcher: Launcher | None) -> Marks:
@@ -98,16 +123,20 @@ class _Run:
             try:
                 with LimitedKernel(self.limits, launcher) as kernel:
                     self._run_cells(kernel)
-                    facts = self._ask(kernel, "survey", answers, seconds=START_SECONDS)
+                    facts = self._ask(
+                        kernel, "survey", answers, self.assignment.language, seconds=START_SECONDS
+                    )
                     self._judge_answers(kernel)
                     return self._marks(**facts)
             except OverLimitError as stop:
                 # What broke the limit has been noted, and the next kernel will pass over it.
-                if self.step in ("start-up", "the survey"):
-                    raise RuntimeError(f"it {stop}. Raise the limits.") from stop
+                if self.step in (START, SURVEY):
+                    raise RuntimeError(
+                        tr("it {reason}. Raise the limits.", reason=spoken(stop.reason))
+                    ) from stop
 
     def _run_cells(self, kernel: LimitedKernel) -> None:
-        self._begin("start-up")
+        self._begin(START)
         # Twice the limit, so that in the scratch folder the kernel's own watch speaks first.
         largest_file = 2 * self.limits.disk_megabytes * 2**20
         if error := kernel.run(_in_kernel("prepare", largest_file), START_SECONDS):
@@ -117,16 +146,17 @@ class _Run:
         for cell in self.submission.code:
             if cell in self.skipped or cell.does_nothing:
                 continue
-            self._begin(f"code cell {cell.number}")
+            self._begin(Phrase("code cell {number}", number=cell.number))
             try:
                 if error := kernel.run(cell.source):
-                    self.failures[cell] = "raised " + re.sub(r"\(\d+\.py, line", "(line", error)
+                    error = re.sub(r"\(\d+\.py, line", "(line", error)
+                    self.failures[cell] = Phrase("raised {error}", error=error)
             except OverLimitError as stop:
-                self.failures[cell] = f"{stop}, and was stopped."
+                self.failures[cell] = Phrase("{reason}, and was stopped.", reason=stop.reason)
                 if stop.lost:
                     self.skipped.add(cell)
                     raise
-        self._begin("the survey")
+        self._begin(SURVEY)
 
     def _judge_answers(self, kernel: LimitedKernel) -> None:
         seed, secret = self.assignment.seed, self.assignment.secret
@@ -134,44 +164,51 @@ class _Run:
         for exercise in self.assignment.exercises:
             if exercise.id in self.results:
                 continue
-            self._begin(f"the check of {exercise.id}")
+            self._begin(Phrase("the check of {id}", id=exercise.id))
             try:
                 reply = self._ask(kernel, "judge", exercise.id, seed, secret, modules)
                 self.results[exercise.id] = self._explained(exercise, Result(**reply))
             except OverLimitError as stop:
-                self.results[exercise.id] = Result("wrong", f"It {stop}, and was stopped.")
+                detail = Phrase("It {reason}, and was stopped.", reason=stop.reason)
+                self.results[exercise.id] = Result("wrong", detail)
                 if stop.lost:
                     raise
 
     def _explained(self, exercise: Exercise, result: Result) -> Result:
         """An answer may be missing only because its cell raised."""
-        failures = [
-            failure
-            for cell, failure in self.failures.items()
-            if exercise.name in names.set_by(cell.source)
-        ]
-        if result.status != "unanswered" or not failures:
+        failed = [cell for cell in self.failures if exercise.name in names.set_by(cell.source)]
+        if result.status != "unanswered" or not failed:
             return result
-        lacks_quotes = isinstance(exercise, Choice) and "NameError" in failures[-1]
-        hint = "Put the letter in quotes." if lacks_quotes else ""
-        return Result("wrong", f"The cell that defines {exercise.name} {failures[-1]}", hint)
+        failure = self.failures[failed[-1]]
+        detail = Phrase(
+            "The cell that defines {name} {failure}", name=exercise.name, failure=failure
+        )
+        if isinstance(exercise, Choice) and "NameError" in failure:
+            return Result("wrong", detail, tr("Put the letter in quotes."))
+        is_refused = failure.startswith("raised SyntaxError")
+        return Result("wrong", detail, full_width_advice(failed[-1].source) if is_refused else "")
 
     def _marks(self, any_answer: bool, loaded_solutions: bool) -> Marks:
         if not any_answer:
-            note = "Running it defines none of the answers. Is it the right notebook?"
+            note = tr("Running it defines none of the answers. Is it the right notebook?")
             return Marks("no answers", notes=[*self.notes, note])
         doubted = self._doubts()
+        # Only now, since doubts are found in the English.
+        self.results = {key: replace(r, detail=spoken(r.detail)) for key, r in self.results.items()}
         if loaded_solutions or self.submission.imports_solutions():
             status = "imports solutions"
-            note = "The notebook imports svmlib.exercises, which holds the book's solutions."
+            note = tr("The notebook imports svmlib.exercises, which holds the book's solutions.")
         elif self.submission.seed not in (None, self.assignment.seed):
             status = "other seed"
-            note = f"It is the worksheet of seed {self.submission.seed}, which has other numbers."
+            note = tr(
+                "It is the worksheet of seed {seed}, which has other numbers.",
+                seed=self.submission.seed,
+            )
         elif doubted:
             status = "needs review"
-            note = "Points may have been lost for a reason other than the answer."
+            note = tr("Points may have been lost for a reason other than the answer.")
         elif all(result.status == "unanswered" for result in self.results.values()):
-            status, note = "untouched", "Nothing in it is answered. Was the work saved?"
+            status, note = "untouched", tr("Nothing in it is answered. Was the work saved?")
         else:
             return Marks("ok", self.results, self.notes)
         return Marks(status, self.results, [*self.notes, note], doubted)
@@ -183,7 +220,8 @@ class _Run:
                 found[exercise.id] = next(
                     doubts(exercise, result, self.submission, self.failures), ""
                 )
-        return {key: f"{doubt.rstrip('.')}." for key, doubt in found.items() if doubt}
+        said = {key: spoken(doubt).rstrip(".。") for key, doubt in found.items() if doubt}
+        return {key: tr("{doubt}.", doubt=doubt) for key, doubt in said.items()}
 
     def _begin(self, step: str) -> None:
         self.step = step

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from svmlib.grading.kinds.exercise import fresh_namespace
 
 _MAGIC = re.compile(r"(?m)^([ \t]*)[%!].*")
-_DEFINITION = re.compile(r"(?m)^[ \t`]*(?:def +(\w+) *\(|(\w+) *=(?!=))")
+_DEFINITION = re.compile(r"(?m)^[ \t`]*(?:def[ \u3000]+(\w+) *[(（]|(\w+)[ \u3000]*[=＝](?!=))")
 _SETS_ANYTHING = re.compile(r"import +\*|%(run|load|store)\b|\bexec\(|\bglobals\(")
 _GIVEN = frozenset(fresh_namespace())
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from svmlib.language import tr
+
 REPORTS = (".csv", "-feedback", "-feedback.zip", "-upload.csv", "-class.html")
 ENDINGS = (*REPORTS, "-record")
 
@@ -29,8 +31,14 @@ class Outputs:
             self.named(ending).rename(old.named(ending))
         if not present:
             return ""
-        first, others = present[0], " and so are the files that go with it" * (len(present) > 1)
-        return f"The earlier {self.named(first).name} is renamed {old.named(first).name}{others}."
+        name, new = self.named(present[0]).name, old.named(present[0]).name
+        if len(present) > 1:
+            return tr(
+                "The earlier {name} is renamed {new} and so are the files that go with it.",
+                name=name,
+                new=new,
+            )
+        return tr("The earlier {name} is renamed {new}.", name=name, new=new)
 
     def digest(self) -> str:
         """Changes if any report does."""

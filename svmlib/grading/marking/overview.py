@@ -1,5 +1,6 @@
 """What the class got wrong, as one page. It holds counts and the exercises' own words only."""
 
+import functools
 import importlib
 import math
 import re
@@ -16,6 +17,7 @@ from svmlib.grading.kinds.written import Written
 from svmlib.grading.marking.decisions import TOTAL
 from svmlib.grading.marking.scores import Score
 from svmlib.grading.marking.templates import TEMPLATES
+from svmlib.language import catalogues, current_language, tr
 
 MOST_BARS = 13
 
@@ -68,9 +70,17 @@ def section_of(question: Exercise) -> str:
     headings = importlib.import_module(f"{catalogue.PACKAGE}._sections").SECTIONS
     for number, chapter in enumerate(catalogue.chapters(), start=1):
         if any(item.id == question.id for item in catalogue.select(chapter, True)):
-            heading = headings.get(question.id)
-            return f"Chapter {number}, “{heading}”" if heading else f"Chapter {number}"
+            if not (heading := headings.get(question.id)):
+                return tr("Chapter {number}", number=number)
+            heading = _headings(chapter, current_language()).get(heading, heading)
+            return tr("Chapter {number}, “{heading}”", number=number, heading=heading)
     return ""
+
+
+@functools.cache
+def _headings(chapter: str, language: str) -> dict[str, str]:
+    """Among the chapter's other passages."""
+    return catalogues.read(language, f"chapters/{chapter}")
 
 
 def _mark(score: Score, counted: Sequence[Exercise]) -> float | None:

@@ -20,6 +20,7 @@ from svmlib.grading.marking.belongings import Belongings
 from svmlib.grading.marking.kernel import Limits
 from svmlib.grading.marking.marks import Marks
 from svmlib.grading.marking.outputs import Outputs, digest_of, files_in, write
+from svmlib.language import catalogues, tr
 
 VERSION = 1
 INDEX = "class.json"
@@ -55,10 +56,7 @@ class Run:
     @property
     def is_final(self) -> bool:
         """False if the fault was the grader's, and another try may do better."""
-        never_started = not self.marks.results and "during start-up" in "".join(
-            self.marks.notes[-1:]
-        )
-        return self.marks.status != "grader error" and not never_started
+        return self.marks.status != "grader error" and self.marks.has_started
 
     def fingerprint(self, item: str) -> str:
         """Changes with the answer, or for any other item, such as the total, with any answer."""
@@ -85,7 +83,11 @@ class Record:
         path = outputs.named("-record") / INDEX
         if not path.is_file():
             raise GradingError(
-                f"There is no {path}. Name the table that `svmlib grade` wrote, such as grades.csv."
+                tr(
+                    "There is no {path}. Name the table that `svmlib grade` wrote, such as "
+                    "grades.csv.",
+                    path=path,
+                )
             )
         try:
             saved = json.loads(path.read_bytes())
@@ -94,9 +96,13 @@ class Record:
                 entries = [Entry(**entry) for entry in saved.pop("entries")]
                 roster = _roster(saved.pop("roster"))
         except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise GradingError(f"{path} is damaged ({error!r}). Grade again.") from error
+            raise GradingError(
+                tr("{path} is damaged ({error!r}). Grade again.", path=path, error=error)
+            ) from error
         if version != VERSION:
-            raise GradingError(f"{path} has version {version}. Grade again.")
+            raise GradingError(
+                tr("{path} has version {version}. Grade again.", path=path, version=version)
+            )
         return cls(outputs, Assignment.read(folder), folder, roster, entries=entries, **saved)
 
     def save(self) -> None:
@@ -149,7 +155,9 @@ class Record:
         sources = digest_of(file for path in code for file in files_in(path, "*.py"))
         ids = [item.id for item in assignment.questions]
         python = sys.version, os.environ.get("PYTHONPATH")
-        return repr([VERSION, assignment.secret, ids, sources, installed, python])
+        # A run holds its hints as they were worded, and the class page counts them by their words.
+        words = digest_of(files_in(catalogues.FOLDER / assignment.language, "*.po"))
+        return repr([VERSION, assignment.secret, ids, sources, words, installed, python])
 
     @property
     def _place(self) -> Path:

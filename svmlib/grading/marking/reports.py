@@ -11,7 +11,10 @@ from svmlib.grading.kinds.exercise import Result
 from svmlib.grading.marking.marks import Marks
 from svmlib.grading.marking.record import Entry
 from svmlib.grading.marking.scores import Score
+from svmlib.grading.marking.statuses import glossed
 from svmlib.grading.marking.templates import TEMPLATES
+from svmlib.grading.wording import sentences
+from svmlib.language import tr
 
 
 def as_csv(assignment: Assignment, scores: Sequence[Score], by_student: bool) -> str:
@@ -25,7 +28,7 @@ def as_csv(assignment: Assignment, scores: Sequence[Score], by_student: bool) ->
         points = [score.total, assignment.possible, *map(score.earned, questions)]
         points += [score.penalty] * has_penalty
         row = [entry.key, entry.name] * by_student + [entry.file, score.status]
-        row += [*map(tables.as_number, points), *[" ".join(score.notes)] * by_student]
+        row += [*map(tables.as_number, points), *[sentences(*score.notes)] * by_student]
         rows.append(list(map(as_cell, row)))
     return tables.as_csv(rows)
 
@@ -50,9 +53,9 @@ def as_lines(assignment: Assignment, marks: Marks) -> str:
             # The learner is still at work, so the later steps wait to be asked for.
             lines.append(textwrap.indent(str(_with_steps(result, 1)), "     "))
         if len(result.steps) > 1:
-            lines.append("     Its check cell in the notebook leads to the next step.")
+            lines.append("     " + tr("Its check cell in the notebook leads to the next step."))
         if exercise.id in marks.doubts:
-            lines.append(f"     Look again: {marks.doubts[exercise.id]}")
+            lines.append("     " + tr("Look again: {doubt}", doubt=marks.doubts[exercise.id]))
     return "\n".join([*lines, *marks.notes, _score(assignment, marks)])
 
 
@@ -62,5 +65,7 @@ def _with_steps(result: Result, count: int) -> Result:
 
 def _score(assignment: Assignment, marks: Marks) -> str:
     if not marks.results:
-        return f"No score: {marks.status}"
-    return f"Score: {marks.total(assignment)} of {assignment.possible}"
+        return tr("No score: {status}", status=glossed([marks.status]))
+    return tr(
+        "Score: {total} of {possible}", total=marks.total(assignment), possible=assignment.possible
+    )

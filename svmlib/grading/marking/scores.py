@@ -12,6 +12,9 @@ from svmlib.grading.marking.decisions import LATE, TOTAL, Decision, Decisions, P
 from svmlib.grading.marking.handins import BORROWED
 from svmlib.grading.marking.marks import Marks
 from svmlib.grading.marking.record import Entry, Record, Run
+from svmlib.grading.marking.statuses import glossed
+from svmlib.grading.wording import listed
+from svmlib.language import tr, translatable
 
 NOT_GRADED, TO_MARK, CHANGED = "not graded", "to mark", "changed since marked"
 
@@ -104,14 +107,26 @@ class Score:
         return "; ".join(self.statuses) or "ok"
 
     @property
+    def status_in_words(self) -> str:
+        return glossed(self.statuses or ["ok"])
+
+    @property
     def notes(self) -> list[str]:
         """For the instructor."""
         by_hand = [key for key in (*self.marks.results, TOTAL) if self.by_hand(key) is not None]
-        lists = {"Review": self.doubts, "Set by hand": by_hand, "Changed": self.changed}
-        late = [f"Days late, as counted: {as_number(self.days_late)}."] if self.days_late else []
+        lists = {
+            translatable("Review: {items}."): self.doubts,
+            translatable("Set by hand: {items}."): by_hand,
+            translatable("Changed: {items}."): self.changed,
+        }
+        late = (
+            [tr("Days late, as counted: {days_late}.", days_late=as_number(self.days_late))]
+            if self.days_late
+            else []
+        )
         why_none = self.marks.notes[-1:] if self.entry.run and not self.marks.results else []
-        listed = [f"{title}: {', '.join(keys)}." for title, keys in lists.items() if keys]
-        return [*self.entry.notes, *why_none, *late, *listed]
+        named = [tr(note, items=listed(keys)) for note, keys in lists.items() if keys]
+        return [*self.entry.notes, *why_none, *late, *named]
 
 
 def scored(record: Record, decisions: Decisions) -> Iterator[tuple[Score, Run]]:
@@ -120,10 +135,12 @@ def scored(record: Record, decisions: Decisions) -> Iterator[tuple[Score, Run]]:
     policy, assignment = decisions.policy, record.assignment
     for entry in record.entries:
         run = record.load_run(entry.run) if entry.run else Run(Marks())
-        run = run or Run(Marks(NOT_GRADED, notes=["Grading was interrupted before this was done."]))
+        run = run or Run(
+            Marks(NOT_GRADED, notes=[tr("Grading was interrupted before this was done.")])
+        )
         if BORROWED in entry.flags and run.marks.status == "other seed":
             run.marks.status = "ok"
-            run.marks.notes[-1] = "It is another student's worksheet, which has other numbers."
+            run.marks.notes[-1] = tr("It is another student's worksheet, which has other numbers.")
         own = decided.get(entry.key, {})
         written = {q.id: bool(run.answers[q.id]) for q in assignment.written if run.answers}
         changed = [

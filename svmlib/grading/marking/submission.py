@@ -11,10 +11,13 @@ from svmlib.grading import catalogue
 from svmlib.grading.errors import GradingError
 from svmlib.grading.homework.assignment import Assignment
 from svmlib.grading.marking import names
+from svmlib.grading.wording import Phrase
+from svmlib.language import ENGLISH, LANGUAGES, tr
 
 MAX_MEGABYTES = 100
 
 _CHECK = re.compile(r"""\bcheck\(\s*["']([\w-]+)["']\s*(?:,\s*seed\s*=\s*(-?\d{1,99}))?""")
+_LANGUAGE = re.compile(r"""(?m)^(?:svmlib\.)?use_language\(\s*["'](\w+)""")
 _SOLUTIONS = re.compile(
     r"^[^#\n]*(\b(from|import)\s+svmlib\.exercises\b|\bfrom\s+svmlib\s+import\b.*\bexercises\b)",
     re.MULTILINE,
@@ -54,7 +57,14 @@ class Cell:
     @property
     def label(self) -> str:
         first_line = self.source.strip().partition("\n")[0]
-        return f"{self.kind} cell {self.number} ({first_line[:50]})"
+        if self.kind == "code":
+            return Phrase("code cell {number} ({start})", number=self.number, start=first_line[:50])
+        return Phrase(
+            "{kind} cell {number} ({start})",
+            kind=self.kind,
+            number=self.number,
+            start=first_line[:50],
+        )
 
 
 @dataclass(frozen=True)
@@ -67,21 +77,34 @@ class Submission:
     """What that worksheet gives for the instructor's own exercises."""
     unchecked_names: tuple[str, ...] = ()
     """The names of their answers, which the book may use too."""
+    language: str = ENGLISH
+    """The one that its code chooses, or else that of the worksheet."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
         if not path.is_file():
-            raise GradingError(f"There is no file {path}.")
+            raise GradingError(tr("There is no file {path}.", path=path))
         if path.stat().st_size > MAX_MEGABYTES * 2**20:
-            raise GradingError(f"{path.name} is over {MAX_MEGABYTES} MB. Clear its outputs.")
+            raise GradingError(
+                tr(
+                    "{name} is over {max_megabytes} MB. Clear its outputs.",
+                    name=path.name,
+                    max_megabytes=MAX_MEGABYTES,
+                )
+            )
         try:
             notebook = json.loads(path.read_bytes())
             cells = _cells(notebook["cells"])
         except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as why:
             if path.suffix.lower() == ".zip":
-                raise GradingError(f"{path.name} is a zip file. Unpack it first.") from why
+                raise GradingError(
+                    tr("{name} is a zip file. Unpack it first.", name=path.name)
+                ) from why
             raise GradingError(
-                f"{path.name} is not a readable notebook. Save it from Jupyter as an .ipynb file."
+                tr(
+                    "{name} is not a readable notebook. Save it from Jupyter as an .ipynb file.",
+                    name=path.name,
+                )
             ) from why
         match notebook:
             case {"metadata": {"svmlib": dict(about)}}:
@@ -94,7 +117,10 @@ class Submission:
             seeds = Counter(seed for seed in _checks(cells).values() if seed)
             seed = int(seeds.most_common(1)[0][0]) if seeds else None
         points = points if isinstance(points, int) else 0
-        return cls(cells, seed, points, tuple(own) if isinstance(own, list) else ())
+        chosen = _LANGUAGE.findall("\n".join(cell.source for cell in cells if cell.kind == "code"))
+        language = [about.get("language"), *chosen][-1]
+        language = language if language in list(LANGUAGES) else ENGLISH
+        return cls(cells, seed, points, tuple(own) if isinstance(own, list) else (), language)
 
     @property
     def code(self) -> list[Cell]:
@@ -114,9 +140,9 @@ class Submission:
             or (exercise.name in defined and exercise.name not in self.unchecked_names)
         ]
         if not exercises and self.unchecked_points:
-            raise GradingError("These exercises are all checked when you hand the notebook in.")
+            raise GradingError(tr("These exercises are all checked when you hand the notebook in."))
         if not exercises:
-            raise GradingError("That notebook has none of the book's exercises in it.")
+            raise GradingError(tr("That notebook has none of the book's exercises in it."))
         return Assignment(exercises, self.seed or 0)
 
 

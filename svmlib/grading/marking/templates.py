@@ -7,11 +7,8 @@ import jinja2
 from markupsafe import Markup
 
 from svmlib.grading.course.tables import as_number
-from svmlib.grading.homework.markup import to_html
-
-
-def counted(number: float, noun: str) -> str:
-    return f"{as_number(number)} {noun}{'s' * (number != 1)}"
+from svmlib.grading.homework.markup import language_tag, to_html, tr_html
+from svmlib.grading.wording import sentences, worth
 
 
 def typeset(markdown: str) -> Markup:
@@ -35,9 +32,10 @@ TEMPLATES = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
 )
+TEMPLATES.globals |= {"tr": tr_html, "language_tag": language_tag, "sentences": sentences}
 TEMPLATES.filters |= {
     "points": as_number,
-    "counted": counted,
+    "worth": worth,
     "typeset": typeset,
     "markdown": to_html,
 }

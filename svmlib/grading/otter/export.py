@@ -14,6 +14,7 @@ from svmlib.grading.catalogue import PACKAGE
 from svmlib.grading.errors import GradingError
 from svmlib.grading.homework.assignment import Assignment
 from svmlib.grading.marking.kernel import Limits
+from svmlib.language import tr
 
 ASSIGNMENT_FOLDER = "svmlib-assignment"
 LIBRARY_FOLDER = "svmlib-library"
@@ -33,6 +34,7 @@ PINNED = [
     "matplotlib",
     "numpy",
     "openpyxl",
+    "polib",
     "psutil",
     "scikit-learn",
 ]
@@ -69,7 +71,7 @@ def write_autograder(
     try:
         from otter.generate import main as generate
     except ImportError as error:
-        raise GradingError("--otter needs Otter: pip install otter-grader") from error
+        raise GradingError(tr("--otter needs Otter: pip install otter-grader")) from error
     path = assignment_folder.resolve() / "autograder.zip"
     # Otter takes the files that it bundles from the working directory only.
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):

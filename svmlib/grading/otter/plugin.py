@@ -16,24 +16,37 @@ from svmlib.grading.homework.assignment import Assignment
 from svmlib.grading.marking.belongings import Belongings
 from svmlib.grading.marking.kernel import Limits
 from svmlib.grading.marking.marks import mark
+from svmlib.grading.marking.statuses import glossed
 from svmlib.grading.otter.export import ASSIGNMENT_FOLDER, LIBRARY_FOLDER
+from svmlib.language import speaking, tr
 
 
 class MarkWithLimits(AbstractOtterPlugin):
     def before_execution(self, submission: NotebookNode) -> NotebookNode:
         # Otter runs in submission/, beside the unpacked autograder in source/.
         assignment = Assignment.read(Path("..", "source", "files", ASSIGNMENT_FOLDER))
+        with speaking(assignment.language):
+            return self._verdicts(assignment)
+
+    def _verdicts(self, assignment: Assignment) -> NotebookNode:
         notebook = Path(self.submission_path)
         owner = assignment.owner_of(notebook.read_text(encoding="utf-8", errors="replace"))
         if assignment.sheets and owner is None:
-            raise OtterRuntimeError("This is not a worksheet of this assignment. Hand in your own.")
-        whose = [f"Worksheet of {assignment.sheets[owner].name} ({owner})"] if owner else []
+            raise OtterRuntimeError(
+                tr("This is not a worksheet of this assignment. Hand in your own.")
+            )
+        whose = (
+            [tr("Worksheet of {name} ({owner})", name=assignment.sheets[owner].name, owner=owner)]
+            if owner
+            else []
+        )
         assignment = assignment.for_student(owner)
         # Otter has copied the autograder's files in among the student's.
         files = Belongings.beside(notebook, without={ASSIGNMENT_FOLDER, LIBRARY_FOLDER})
         marks = mark(notebook, assignment, Limits(**self.plugin_config), files)
         doubts = [f"{key}: {doubt}" for key, doubt in marks.doubts.items()]
-        self._summary = "\n".join([f"Status: {marks.status}", *whose, *marks.notes, *doubts])
+        status = tr("Status: {status}", status=glossed([marks.status]))
+        self._summary = "\n".join([status, *whose, *marks.notes, *doubts])
         if not marks.results:
             raise OtterRuntimeError(self._summary)
         verdicts = {key: (result.passed, str(result)) for key, result in marks.results.items()}

@@ -1,10 +1,13 @@
 """Checking an answer from inside a notebook."""
 
+import re
 import sys
 from dataclasses import replace
 
 from svmlib.grading.catalogue import find
 from svmlib.grading.errors import GradingError
+from svmlib.grading.kinds.exercise import Result
+from svmlib.grading.kinds.typed.chinese import full_width_advice
 from svmlib.language import tr
 
 
@@ -31,6 +34,8 @@ def _feedback(exercise_id: str, namespace: dict[str, object], seed: int, step: i
     result = exercise.judge_in(namespace, seed)
     if result.passed:
         return str(result)
+    if advice := full_width_advice(_last_cell_with(exercise.name, namespace)):
+        return str(Result("unreadable", tr("Your answer's cell did not run."), advice))
     shown = max(step, 1) if result.steps else step
     lines = [str(replace(result, steps=exercise.steps[:shown]))]
     if shown < len(exercise.steps) and (shown or result.status == "wrong"):
@@ -43,3 +48,10 @@ def _feedback(exercise_id: str, namespace: dict[str, object], seed: int, step: i
     elif step > len(exercise.steps):
         lines.append(tr("There are no more steps."))
     return "\n".join(lines)
+
+
+def _last_cell_with(name: str, namespace: dict[str, object]) -> str:
+    """From IPython's history, which also holds the cells that it could not run."""
+    history = namespace.get("_ih")
+    sets_it = re.compile(rf"(?m)^(def\s+)?{name}\b").search
+    return next(filter(sets_it, reversed(history)), "") if isinstance(history, list) else ""

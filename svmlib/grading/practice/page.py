@@ -10,6 +10,7 @@ from typing import Any
 from svmlib.grading.catalogue import find
 from svmlib.grading.kinds.exercise import Result, fresh_namespace
 from svmlib.grading.kinds.function import Function, describe_error
+from svmlib.grading.kinds.typed.chinese import full_width_advice
 from svmlib.grading.practice.isolation import ReplacedError, may_leave_traces, run_cleanly
 from svmlib.language import tr
 
@@ -78,7 +79,8 @@ def _run_code(
         with redirect_stdout(printed), redirect_stderr(printed):
             result = run_cleanly(run)
     except SyntaxError as error:
-        result, line = Result("unreadable", _syntax_error(error)), error.lineno
+        result = Result("unreadable", _syntax_error(error), full_width_advice(source))
+        line = error.lineno
     except ReplacedError as error:
         detail = tr(
             "Your code replaces {name}, which the checker needs. It has been put back.", name=error

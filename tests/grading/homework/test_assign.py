@@ -183,7 +183,7 @@ def test_grading_survives_new_wording_but_refuses_new_numbers():
         Assignment.read(Path("hw"))
 
 
-@pytest.mark.parametrize(("record", "said"), [({"version": 3}, "Upgrade"), ([], "damaged")])
+@pytest.mark.parametrize(("record", "said"), [({"version": 4}, "Upgrade"), ([], "damaged")])
 def test_an_unknown_record_is_refused(record, said):
     Path("assignment.json").write_text(json.dumps(record))
     with pytest.raises(GradingError, match=said):

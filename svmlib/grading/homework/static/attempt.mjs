@@ -1,7 +1,7 @@
 // @ts-check
 // Running and checking answers with the website's Python, if the page is served beside it.
 
-import { element } from "./page-data.mjs";
+import { element, tr } from "./page-data.mjs";
 
 /** @typedef {{ status: string, detail?: string, hint?: string, printed?: string, spoilt?: boolean }} Result */
 
@@ -9,12 +9,12 @@ const ATTEMPT = "svmlib.grading.homework.in_browser:attempt";
 const TIME_LIMIT_SECONDS = 8;
 /** @type {Record<string, string>} */
 const VERDICTS = {
-  correct: "✓ Correct.",
-  wrong: "✗ Not yet.",
-  unreadable: "? Not understood.",
-  unanswered: "○ Not answered yet.",
-  waiting: "Working…",
-  failed: "Not checked.",
+  correct: tr("✓ Correct."),
+  wrong: tr("✗ Not yet."),
+  unreadable: tr("? Not understood."),
+  unanswered: tr("○ Not answered yet."),
+  waiting: tr("Working…"),
+  failed: tr("Not checked."),
 };
 
 /** @param {string} name */
@@ -25,8 +25,15 @@ export const siteModule = (name) => import(new URL(`_static/svmlib/${name}`, loc
  * @type {Promise<typeof import("../../../site/static/python.mjs").readersPython | null>}
  */
 export const python = location.protocol.startsWith("http")
-  ? siteModule("python.mjs").then((module) => module.readersPython, () => null)
+  ? sitePython().catch(() => null)
   : Promise.resolve(null);
+
+async function sitePython() {
+  const [language] = document.documentElement.lang.split("-");
+  // The words of the website's scripts. Beside an earlier website, English will do for them.
+  if (language !== "en") await siteModule(`${language}/messages.js`).catch(() => {});
+  return (await siteModule("python.mjs")).readersPython;
+}
 
 /** Attempts go one by one, so that a spoilt Python is replaced before the next begins. */
 let last = /** @type {Promise<unknown>} */ (Promise.resolve());
@@ -57,11 +64,12 @@ async function ask(request) {
   } catch (thrown) {
     const error = /** @type {Error} */ (thrown);
     if (isTimed && error.name === "TimeoutError") {
-      const detail = `Your code was stopped after ${TIME_LIMIT_SECONDS} seconds.`;
-      return { status: "wrong", detail, hint: "Look for a loop that never ends." };
+      const detail = tr("Your code was stopped after {seconds} seconds.", { seconds: TIME_LIMIT_SECONDS });
+      return { status: "wrong", detail, hint: tr("Look for a loop that never ends.") };
     }
     if (isTimed) interpreter.renew();
-    return { status: "failed", detail: `Python failed (${error.message}). Your answer is kept, and you can hand it in.` };
+    const detail = tr("Python failed ({error}). Your answer is kept, and you can hand it in.", { error: error.message });
+    return { status: "failed", detail };
   }
 }
 
@@ -70,7 +78,7 @@ export function paragraphs({ status, detail = "", hint, printed }) {
   const [summary, ...lines] = detail.split("\n");
   const parts = /** @type {HTMLElement[]} */ ([element("p", {}, element("strong", {}, VERDICTS[status] ?? ""), " ", summary)]);
   if (lines.length) parts.push(element("pre", { tabIndex: 0 }, lines.join("\n")));
-  if (hint) parts.push(element("p", {}, `Hint: ${hint}`));
+  if (hint) parts.push(element("p", {}, tr("Hint: {hint}", { hint })));
   if (printed) parts.push(element("pre", { tabIndex: 0, className: "printed" }, printed));
   return parts;
 }

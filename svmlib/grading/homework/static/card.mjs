@@ -2,7 +2,7 @@
 // One question on the page: its prompt, the field for its answer, and what Python says of it.
 
 import { attempt, paragraphs, python, siteModule } from "./attempt.mjs";
-import { element, find } from "./page-data.mjs";
+import { element, find, isComposing, tr } from "./page-data.mjs";
 import { keep, recall } from "./saved.mjs";
 import { preview, shrink } from "./writing.mjs";
 
@@ -61,7 +61,7 @@ export class Card {
     // A verdict stands only for the text that was checked. Its advice may still be in use.
     this.#attempts++;
     if (["correct", "waiting", "ran"].includes(this.root.dataset.status ?? "")) find(".feedback", this.root).replaceChildren();
-    find(".feedback strong", this.root)?.replaceChildren("Before your change:");
+    find(".feedback strong", this.root)?.replaceChildren(tr("Before your change:"));
     delete this.root.dataset.status;
   }
 
@@ -77,8 +77,8 @@ export class Card {
     preview(find(".preview", this.root), text);
     const shown = photos.map((photo, n) => {
       const remove = () => this.save({ ...this.answer, photos: photos.toSpliced(n, 1) });
-      const image = element("img", { src: `data:image/jpeg;base64,${photo}`, alt: `Photo ${n + 1}` });
-      return element("div", {}, image, button(`Remove photo ${n + 1}`, remove, "link"));
+      const image = element("img", { src: `data:image/jpeg;base64,${photo}`, alt: tr("Photo {number}", { number: n + 1 }) });
+      return element("div", {}, image, button(tr("Remove photo {number}", { number: n + 1 }), remove, "link"));
     });
     find(".photos", this.root).replaceChildren(...shown);
   }
@@ -90,7 +90,8 @@ export class Card {
   }
 
   #numbers() {
-    return [element("label", {}, `Your answer (${this.question.wanted})`, element("input", { ...VERBATIM, type: "text" }))];
+    const label = tr("Your answer ({wanted})", { wanted: this.question.wanted });
+    return [element("label", {}, label, element("input", { ...VERBATIM, type: "text" }))];
   }
 
   #choice() {
@@ -104,10 +105,10 @@ export class Card {
   }
 
   #code() {
-    const ariaLabel = `Your code for ${this.question.title}`;
+    const ariaLabel = tr("Your code for {title}", { title: this.question.title });
     const box = element("textarea", { ...VERBATIM, ariaLabel, className: "code", rows: 9, wrap: "off" });
     box.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.isComposing) return;
+      if (event.key !== "Enter" || isComposing(event)) return;
       event.preventDefault();
       const line = box.value.slice(0, box.selectionStart).split("\n").at(-1) ?? "";
       const indent = line.replace(/\S.*/, "") + (line.trimEnd().endsWith(":") ? "    " : "");
@@ -118,19 +119,20 @@ export class Card {
   }
 
   #written() {
-    const help = "Put mathematics between dollar signs, as in $\\|w\\|^2$. Or write on paper and add a photo.";
+    const help = tr("Put mathematics between dollar signs, as in $\\|w\\|^2$. Or write on paper and add a photo.");
     const picker = element("input", { type: "file", accept: "image/*", multiple: true, hidden: true });
     picker.addEventListener("change", async () => {
       const feedback = find(".feedback", this.root);
       feedback.replaceChildren();
       for (const file of [...(picker.files ?? [])]) {
-        const photo = await shrink(file).catch(() => feedback.append(`${file.name} is not a picture that this browser reads. Use a JPEG or a PNG. `));
+        const refusal = tr("{file} is not a picture that this browser reads. Use a JPEG or a PNG.", { file: file.name });
+        const photo = await shrink(file).catch(() => feedback.append(refusal, " "));
         if (photo) this.save({ ...this.answer, photos: [...(this.answer.photos ?? []), photo] });
       }
       picker.value = "";
     });
     return [
-      element("label", {}, "Your answer", element("textarea", { name: "answer", rows: 8 })),
+      element("label", {}, tr("Your answer"), element("textarea", { name: "answer", rows: 8 })),
       element("p", { className: "help" }, help),
       element("div", { className: "preview" }),
       element("div", { className: "photos" }),
@@ -141,19 +143,19 @@ export class Card {
   #addButtons() {
     const { kind, checked, steps, starter } = this.question;
     const [buttons, main] = [find(".buttons", this.root), find(".main", this.root)];
-    const unchecked = { numbers: "See how it reads", code: "Run", choice: "", written: "" }[kind];
-    main.textContent = checked ? "Check" : unchecked;
+    const unchecked = { numbers: tr("See how it reads"), code: tr("Run"), choice: "", written: "" }[kind];
+    main.textContent = checked ? tr("Check") : unchecked;
     if (!main.textContent) main.remove();
-    if (kind === "written") buttons.append(button("Add a photo", () => find("[type=file]", this.root).click()));
+    if (kind === "written") buttons.append(button(tr("Add a photo"), () => find("[type=file]", this.root).click()));
     if (starter) {
-      const reset = () => confirm("Replace your code with the starter code?") && this.save({ text: starter });
-      buttons.append(button("Start again", reset));
+      const reset = () => confirm(tr("Replace your code with the starter code?")) && this.save({ text: starter });
+      buttons.append(button(tr("Start again"), reset));
     }
     if (!steps.length) return;
     const list = find(".steps", this.root);
-    const offer = button("Show a first step", () => {
+    const offer = button(tr("Show a first step"), () => {
       list.append(element("li", {}, steps[list.children.length]));
-      offer.textContent = "Show the next step";
+      offer.textContent = tr("Show the next step");
       offer.hidden = list.children.length === steps.length;
     }, "link");
     list.after(offer);
@@ -170,7 +172,7 @@ export class Card {
       find(".feedback", this.root).replaceChildren(...paragraphs(result));
       this.root.dataset.status = result.status;
     };
-    say({ status: "waiting", detail: "The first time, Python takes a few seconds to start." });
+    say({ status: "waiting", detail: tr("The first time, Python takes a few seconds to start.") });
     say(await attempt(request));
   }
 }

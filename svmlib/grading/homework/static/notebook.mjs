@@ -1,7 +1,7 @@
 // @ts-check
 // The file to hand in: the student's worksheet with its answer cells filled, and no verdict.
 
-import { data } from "./page-data.mjs";
+import { data, tr } from "./page-data.mjs";
 
 /** @typedef {import("./page-data.mjs").Answer} Answer */
 /** @typedef {import("./page-data.mjs").Cell} Cell */
@@ -52,13 +52,13 @@ export function answersIn(sheet, file) {
     notebook = JSON.parse(file);
     notebook.cells.forEach((/** @type {Cell} */ cell) => (cell.source = [cell.source].flat().join("")));
   } catch {
-    throw new Error("That is not a notebook. Choose the .ipynb file that this page gave you.");
+    throw new Error(tr("That is not a notebook. Choose the .ipynb file that this page gave you."));
   }
   const [theirs, ours] = [notebook.metadata?.svmlib, sheet.notebook.metadata.svmlib];
   if (theirs?.sheet !== ours.sheet || theirs?.seed !== ours.seed) {
-    throw new Error("That is another worksheet: a classmate's, or that of another assignment.");
+    throw new Error(tr("That is another worksheet: a classmate's, or that of another assignment."));
   }
-  const changed = new Error("That notebook has been changed in ways that this page cannot show. Carry on in Jupyter.");
+  const changed = new Error(tr("That notebook has been changed in ways that this page cannot show. Carry on in Jupyter."));
   if (notebook.cells.length !== sheet.cells.length) throw changed;
   const answers = new Map();
   sheet.cells.forEach((place, n) => {

@@ -1,5 +1,5 @@
 // @ts-check
-// What web_page.py puts in the page, and two helpers for the page's elements.
+// What web_page.py puts in the page, and helpers for its elements and its words.
 
 /**
  * @typedef {object} Question
@@ -53,6 +53,19 @@ export function element(tag, properties = {}, ...content) {
 
 /**
  * @type {{ title: string, salt: string, directory: Record<number, number[]> | null,
- *   questions: Question[], sheets: Sheet[], cells: Cell[], prompts: string[] }}
+ *   questions: Question[], sheets: Sheet[], cells: Cell[], prompts: string[], words: Record<string, string> }}
  */
 export const data = JSON.parse(find("#data").textContent);
+
+/**
+ * `text` in the assignment's language, with `values` in its {fields}.
+ * @param {string} text
+ * @param {Record<string, unknown>} values
+ */
+export const tr = (text, values = {}) => (data.words[text] ?? text).replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+
+/**
+ * Whether a key belongs to an input method. Safari ends the composition first, and says so by 229.
+ * @param {KeyboardEvent} event
+ */
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;

@@ -4,7 +4,7 @@
 import { python } from "./attempt.mjs";
 import { Card } from "./card.mjs";
 import { answersIn, fill, isAnswered } from "./notebook.mjs";
-import { data, element, find } from "./page-data.mjs";
+import { data, element, find, isComposing, tr } from "./page-data.mjs";
 import { isAllSaved, keep, recall } from "./saved.mjs";
 import { checksum, sheetOf } from "./sign-in.mjs";
 import { typeset } from "./writing.mjs";
@@ -13,7 +13,7 @@ import { typeset } from "./writing.mjs";
 
 const WHO = `${data.salt}/who`;
 /** @type {import("./page-data.mjs").Question} */
-const SCRATCH = { id: "scratch", name: "", title: "scratch work", worth: "Not handed in", kind: "code", checked: false, steps: [] };
+const SCRATCH = { id: "scratch", name: "", title: tr("scratch work"), worth: tr("Not handed in"), kind: "code", checked: false, steps: [] };
 
 class Worksheet {
   /**
@@ -31,9 +31,9 @@ class Worksheet {
     };
     /** @type {Card[]} */
     this.cards = data.questions.map(
-      (question, n) => new Card(question, `Exercise ${n + 1}: ${question.title}`, data.prompts[sheet.prompts[n]], context),
+      (question, n) => new Card(question, tr("Exercise {number}: {title}", { number: n + 1, title: question.title }), data.prompts[sheet.prompts[n]], context),
     );
-    this.scratch = new Card(SCRATCH, "Scratch work", "<p>Work things out in Python here, and <code>print</code> them.</p>", context);
+    this.scratch = new Card(SCRATCH, tr("Scratch work"), tr("<p>Work things out in Python here, and <code>print</code> them.</p>"), context);
     this.scratch.root.classList.add("needs-python");
     find("#questions").replaceChildren(...[...this.cards, this.scratch].map((card) => card.root));
     typeset(find("#questions"));
@@ -62,11 +62,11 @@ class Worksheet {
 
   report() {
     const answered = this.cards.filter((card) => isAnswered(card.question, card.answer)).length;
-    let state = recall(`${this.sheet.tag}/downloaded`) === null ? "" : "Changed since you downloaded it.";
-    if (!isAllSaved()) state = "This browser cannot keep your work. Download it before you leave.";
-    if (this.isDownloaded) state = `Downloaded. Now hand in ${this.filename}.`;
+    let state = recall(`${this.sheet.tag}/downloaded`) === null ? "" : tr("Changed since you downloaded it.");
+    if (!isAllSaved()) state = tr("This browser cannot keep your work. Download it before you leave.");
+    if (this.isDownloaded) state = tr("Downloaded. Now hand in {file}.", { file: this.filename });
     const status = find("footer p");
-    const text = `${answered} of ${this.cards.length} answered. ${state}`;
+    const text = tr("{answered} of {count} answered. {state}", { answered, count: this.cards.length, state });
     if (status.textContent !== text) status.textContent = text;
     status.classList.toggle("problem", !isAllSaved() && !this.isDownloaded);
   }
@@ -89,9 +89,10 @@ class Worksheet {
       const theirs = answers.get(question.id);
       return theirs && isAnswered(question, answer) && contents(theirs) !== contents(answer);
     });
-    if (replaced.length && !confirm(`Replace ${replaced.length} answer(s) on this page with those in the file?`)) return "";
+    const question = tr("Replace {count} answer(s) on this page with those in the file?", { count: replaced.length });
+    if (replaced.length && !confirm(question)) return "";
     for (const card of this.cards) card.save(answers.get(card.question.id) ?? card.answer);
-    return `${answers.size} answer(s) were read from the file.`;
+    return tr("{count} answer(s) were read from the file.", { count: answers.size });
   }
 }
 
@@ -106,7 +107,7 @@ function show(sheet, who = "") {
   find("#sign-in").hidden = Boolean(sheet);
   find("#sheet").hidden = find("footer").hidden = !sheet;
   find("#owner").hidden = !data.directory;
-  find("#owner strong").textContent = `${who} (initials ${sheet?.initials})`;
+  find("#owner strong").textContent = tr("{who} (initials {initials})", { who, initials: sheet?.initials });
   current = sheet && new Worksheet(sheet, who);
 }
 
@@ -122,6 +123,10 @@ function signIn(who) {
   }
 }
 
+// The Enter that picks an input method's characters submits no form.
+addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && isComposing(event) && event.target instanceof HTMLInputElement) event.preventDefault();
+});
 find("#sign-in").addEventListener("submit", (/** @type {Event} */ event) => {
   event.preventDefault();
   signIn(find("[name=who]").value);

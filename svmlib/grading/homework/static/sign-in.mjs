@@ -1,7 +1,7 @@
 // @ts-check
 // Finds a student's worksheet from their name or id. The page holds only checksums of those.
 
-import { data } from "./page-data.mjs";
+import { data, tr } from "./page-data.mjs";
 
 /**
  * CRC-32, as in Python's zlib. The browser's own digests are missing on a plain http page.
@@ -35,10 +35,10 @@ export function sheetOf(typed) {
   const places = keys.map((key) => data.directory?.[checksum(`${data.salt}/${key}`)]).find(Boolean);
   if (!places) {
     throw new Error(
-      "The class list has no such name or id. Type every part of your name, as the course system " +
-        "shows it. If you joined the course late, ask your instructor to add you.",
+      tr("The class list has no such name or id. Type every part of your name, as the course system " +
+        "shows it. If you joined the course late, ask your instructor to add you."),
     );
   }
-  if (places.length > 1) throw new Error("That fits more than one student. Type your id or login, or ask your instructor for it.");
+  if (places.length > 1) throw new Error(tr("That fits more than one student. Type your id or login, or ask your instructor for it."));
   return data.sheets[places[0]];
 }

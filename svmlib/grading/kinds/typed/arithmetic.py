@@ -21,7 +21,7 @@ _FUNCTIONS: dict[str, Callable[[float], float]] = {
     "abs": abs,
 }
 _CONSTANTS = {"pi": math.pi, "e": math.e}
-_SUFFIXES = {"%": 0.01, "万": 1e4}
+_SUFFIXES = {"%": 0.01, "千": 1e3, "万": 1e4, "亿": 1e8}
 _BRACKETS = {"(": ")", "[": "]"}
 WORDS = {*_FUNCTIONS, *_CONSTANTS, *_SUFFIXES}
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from svmlib.grading.kinds.typed.arithmetic import WORDS
+from svmlib.grading.kinds.typed.chinese import NAMES
 from svmlib.grading.kinds.typed.spelling import plain
 
 _GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "lambda": "λ", "rho": "ρ", "xi": "ξ"}
@@ -88,6 +89,8 @@ def _shared(labels: list[str], text: str) -> list[Piece]:
 
 def _key(name: str) -> str:
     name = re.sub("|".join(_GREEK), lambda match: _GREEK[match[0]], plain(name))
+    for words, english in NAMES.items():
+        name = re.sub(words, english, name)
     return re.sub(r"[_ ()\[\]*]", "", name)
 
 

@@ -5,13 +5,14 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from svmlib.grading.kinds.typed import chinese
 from svmlib.grading.kinds.typed.arithmetic import WORDS
 from svmlib.language import ENGLISH, current_language, tr
 
 Respelling = Callable[[str], str]
 
 _CHARACTERS = str.maketrans(
-    dict.fromkeys("−–—‐‒", "-")
+    dict.fromkeys("−–—―‐‒", "-")
     | dict.fromkeys("【〔〖「『", "[")
     | dict.fromkeys("】〕〗」』", "]")
     | dict.fromkeys("⟨〈《", "(")
@@ -70,7 +71,7 @@ def plain(text: str) -> str:
 
 def tidy(text: str) -> str:
     """The text as arithmetic, names and units, without what only dresses them."""
-    text = plain(text)
+    text = plain(chinese.as_arithmetic(text))
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     return text.replace("{", "(").replace("}", ")").strip()
@@ -79,7 +80,7 @@ def tidy(text: str) -> str:
 def without_units(text: str, units: Sequence[str]) -> str:
     words = sorted(map(plain, [*units, "units", "unit"]), key=len, reverse=True)
     unit = "|".join(map(re.escape, words))
-    return re.sub(rf"(?<=[\d.)\]万]) *(?:\( *(?:{unit}) *\)|(?:{unit})(?!\w))", "", text)
+    return re.sub(rf"(?<=[\d.)\]千万亿]) *(?:\( *(?:{unit}) *\)|(?:{unit})(?!\w))", "", text)
 
 
 def conventions(text: str) -> list[list[Respelling]]:
@@ -110,6 +111,10 @@ def conventions(text: str) -> list[list[Respelling]]:
 def obstacle(text: str, units: Sequence[str]) -> str:
     """What keeps a tidied text from being read, if that can be named."""
     words = [word for word in re.findall(r"[^\W\d_]+", text) if word not in WORDS]
+    if any(map(chinese.UNCLEAR.fullmatch, words)) or "......" in text:  # The key ^ types ……
+        return tr(
+            "It could be taken in two ways. Use digits, and the half-width signs - . / ^ alone."
+        )
     if words and re.search(r"\d", text):
         if units:
             return tr(

@@ -3,6 +3,10 @@
 
 const TYPING_PAUSE = 600;
 
+/** @type {Record<string, string>} */
+const words = JSON.parse(document.querySelector("#words")?.textContent ?? "{}");
+const tr = (/** @type {string} */ text) => words[text] ?? text;
+
 /** @type {Set<HTMLFormElement>} */
 const unsaved = new Set();
 let queue = Promise.resolve();
@@ -15,14 +19,15 @@ let queue = Promise.resolve();
  */
 async function send(action, body, output) {
   let done = false;
+  /** @type {string} */
   let text;
   try {
     const reply = await fetch(action, { method: "POST", body: JSON.stringify(body) });
     [done, text] = [reply.ok, await reply.text()];
   } catch {
-    text = "svmlib mark has stopped. Start it again, and open the address that it prints.";
+    text = tr("svmlib mark has stopped. Start it again, and open the address that it prints.");
   }
-  output.textContent = done ? text : `Not saved: ${text}`;
+  output.textContent = done ? text : tr("Not saved: {reason}").replace("{reason}", () => text);
   output.classList.toggle("failed", !done);
   return done;
 }
@@ -97,9 +102,9 @@ async function saveAll() {
 }
 
 document.querySelector("#write")?.addEventListener("click", async () => {
-  said.textContent = "Writing…";
+  said.textContent = tr("Writing…");
   if (await saveAll()) await send("write", {}, said);
-  else said.textContent = "Nothing was written, since a change is not saved.";
+  else said.textContent = tr("Nothing was written, since a change is not saved.");
 });
 
 // A mark that was just typed is saved before the next question opens.
@@ -108,7 +113,7 @@ document.querySelector("nav")?.addEventListener("click", async (event) => {
   if (!link || !unsaved.size) return;
   event.preventDefault();
   if (await saveAll()) location.assign(link.href);
-  else said.textContent = "Mend the change that is not saved, and then move on.";
+  else said.textContent = tr("Mend the change that is not saved, and then move on.");
 });
 
 addEventListener("beforeunload", (event) => {
