@@ -39,7 +39,7 @@ def write_assets(folder):
 
 
 @cache
-def page(name, stored):
+def page(name, stored, _language):
     scene = SCENES[name]
     start = scene.state({})
     frames = json.dumps({name: precompute(scene, start)} if stored else {})

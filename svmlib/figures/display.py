@@ -5,10 +5,11 @@ import functools
 import os
 import sys
 from collections.abc import Iterator
+from itertools import starmap
 from typing import Any
 
 import matplotlib.pyplot as plt
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, Tick
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontEntry, fontManager, get_font_names
 from matplotlib.text import Text
@@ -58,14 +59,14 @@ def as_svg(figure: Figure) -> str | None:
 
 
 def in_every_language(figure: Figure) -> tuple[dict[str, Any], dict[str, Any]] | None:
-    """An output's data, and metadata with each other language's data and the English words."""
+    """An output's data, and metadata with each other language's data and the entries it needs."""
     if (drawn := as_svg(figure)) is None:
         return None
-    words = [text.get_text() for text in _texts(figure)]
-    forms: dict[str, Any] = {"words": list(dict.fromkeys(filter(pictures.entry_for, words)))}
+    words = [(text.get_text(), kind) for text, kind in _texts(figure).items()]
+    forms: dict[str, Any] = {"words": list(filter(None, starmap(pictures.entry_for, words)))}
     for language in LANGUAGES.keys() - {ENGLISH}:
         with speaking(language):
-            differs = any(pictures.translated(text) != text for text in words)
+            differs = any(pictures.translated(text, kind) != text for text, kind in words)
             forms[language] = {SVG: as_svg(figure) if differs else drawn}
         forms[language]["text/plain"] = repr(figure)
     return {SVG: drawn}, {pictures.METADATA_KEY: forms}
@@ -77,8 +78,8 @@ def reworded(figure: Figure) -> Iterator[None]:
     with contextlib.ExitStack() as undo:
         for axis in figure.findobj(Axis):
             _reword_ticks(axis, undo)
-        for text in _texts(figure):
-            words = pictures.translated(text.get_text())
+        for text, kind in _texts(figure).items():
+            words = pictures.translated(text.get_text(), kind)
             if words != text.get_text():
                 undo.callback(text.set_text, text.get_text())
                 text.set_text(words)
@@ -89,15 +90,18 @@ def reworded(figure: Figure) -> Iterator[None]:
         yield
 
 
-def _texts(figure: Figure) -> list[Text]:
-    """A user's own labels are marked by `parse_math=False`, and stay as they were typed."""
-    return [text for text in figure.findobj(Text) if text.get_visible() and text.get_parse_math()]
+def _texts(figure: Figure) -> dict[Text, str]:
+    """Each text and its kind. A user's own labels have `parse_math=False`, and are left out."""
+    ticks = {text for tick in figure.findobj(Tick) for text in tick.findobj(Text)}
+    texts = (text for text in figure.findobj(Text) if text.get_visible() and text.get_parse_math())
+    return {text: pictures.TICK if text in ticks else "" for text in texts}
 
 
 def _reword_ticks(axis: Axis, undo: contextlib.ExitStack) -> None:
     """Each drawing asks the formatter for the ticks' labels afresh."""
     labels = [label.get_text() for label in axis.get_ticklabels() if label.get_parse_math()]
-    if any(pictures.translated(label) != label for label in labels):
+    translated = functools.partial(pictures.translated, kind=pictures.TICK)
+    if any(translated(label) != label for label in labels):
         formatter = axis.get_major_formatter()
         undo.callback(axis.set_major_formatter, formatter)
-        axis.set_major_formatter(FuncFormatter(lambda *at: pictures.translated(formatter(*at))))
+        axis.set_major_formatter(FuncFormatter(lambda *at: translated(formatter(*at))))

@@ -10,6 +10,8 @@ from svmlib.figures import scenes
 from svmlib.figures.drawing import assets, markup
 from svmlib.figures.scenes import upload
 from svmlib.figures.toolkit.scene import Scene, State
+from svmlib.language import current_language, speaking
+from svmlib.language.phrases import Phrase
 
 
 class FigureWidget(anywidget.AnyWidget):
@@ -19,7 +21,8 @@ class FigureWidget(anywidget.AnyWidget):
     _frame = traitlets.Dict().tag(sync=True)
 
     def __init__(self, scene: Scene, start: State) -> None:
-        self._scene = scene
+        # Its controls are worded once, so its frames keep to the same language.
+        self._scene, self._language = scene, current_language()
         super().__init__(_html=markup.figure_html(scene, start), **start)
         self._redraw()
         self.observe(self._redraw, names=list(start))
@@ -32,13 +35,15 @@ class FigureWidget(anywidget.AnyWidget):
         state = self._state()
         # Several traits may change at once, and one drawing serves them all.
         if self._frame.get("state") != {name: markup.for_json(v) for name, v in state.items()}:
-            self._frame = markup.draw({"scene": self._scene.name, "state": state})
+            with speaking(self._language):
+                self._frame = markup.draw({"scene": self._scene.name, "state": state})
 
     def _answer(self, _widget: object, message: Mapping[str, Any], _buffers: object) -> None:
         reply = {"id": message["id"]}
         try:
             task = upload.read if message["task"] == "read" else self._move_to
-            reply["result"] = task(message["request"])
+            with speaking(self._language):
+                reply["result"] = task(message["request"])
         except Exception as error:  # A callback's traceback is never shown; the figure's text is.
             reply["error"] = str(error)
         self.send(reply)
@@ -54,7 +59,9 @@ class FigureWidget(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        figure = markup.figure_html(self._scene, self._state(), remedy="Run its cell to use it.")
+        with speaking(self._language):
+            remedy = Phrase("Run its cell to use it.")
+            figure = markup.figure_html(self._scene, self._state(), remedy=remedy)
         still = f"<style>{self._css}</style>{figure}"
         return {**data, "text/plain": repr(self), "text/html": still}, metadata
 

@@ -4,6 +4,7 @@ from browsing import DESKTOP_PYTHON, HOLD_PYTHON, served
 from playwright.sync_api import expect
 
 from svmlib.figures.scenes import SCENES
+from svmlib.language import current_language
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +23,9 @@ def stage(stage_folder, visit, monkeypatch):
     visits = []
 
     def open_figure(name, link=None, loading=False, **options):
-        (folder / f"{name}.html").write_text(staging.page(name, loading), encoding="utf-8")
+        (folder / f"{name}.html").write_text(
+            staging.page(name, loading, current_language()), encoding="utf-8"
+        )
         fragment = "" if link is None else staging.fragment(name, link)
         script = HOLD_PYTHON * loading + DESKTOP_PYTHON
         visits.append(visit(f"{address}{name}.html{fragment}", script=script, **options))

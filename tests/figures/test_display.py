@@ -49,8 +49,8 @@ def test_numbers_are_carried_over_and_unknown_words_stay(english, chinese):
 def test_every_kind_of_text_is_translated_while_shown_and_then_put_back():
     with plt.rc_context({"font.family": display.families()}):
         figure, ax = plt.subplots()
-        ax.bar(["spam", "mine"], [1, 2], label="3 points")
-        ax.set_yticks([1], ["digits"])
+        ax.bar(["logistic", "mine"], [1, 2], label="logistic")
+        ax.set_yticks([1], ["trees"])
         ax.set_title("Contours of $D$")
         ax.set_xlabel("loss", weight="bold")
         ax.annotate("我的 $x$", (0, 1))
@@ -59,18 +59,20 @@ def test_every_kind_of_text_is_translated_while_shown_and_then_put_back():
             chinese = words_in(display.as_svg(figure))
         english = words_in(display.as_svg(figure))
     kept = {"mine", "我的 $x$"}
-    assert chinese == kept | {"垃圾邮件", "3 个点", "手写数字", "$D$ 的等高线", "损失"}
-    assert english == kept | {"spam", "3 points", "digits", "Contours of $D$", "loss"}
+    assert chinese == kept | {"逻辑回归", "逻辑损失", "提升树", "$D$ 的等高线", "损失"}
+    assert english == kept | {"logistic", "trees", "Contours of $D$", "loss"}
 
 
 @pytest.mark.slow
 def test_a_users_classes_stay_as_typed_and_need_no_installed_font(tmp_path):
-    classes = ["spam", "鸢尾"]
+    classes = ["trees", "spam", "鸢尾"]
     with speaking("zh"):
         figure = reports.confusion(classes, classes).figure
         assert words_in(display.as_svg(figure)) == {*classes, "预测值", "真实值", "混淆矩阵"}
         figure.savefig(tmp_path / "saved.pdf")
-        assert words_in(display.as_svg(reports.projection([[0], [1]], classes).figure)) > {*classes}
+        assert words_in(display.as_svg(reports.projection([[0], [1], [2]], classes).figure)) > {
+            *classes
+        }
 
 
 @pytest.mark.slow

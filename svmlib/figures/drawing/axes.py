@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from svmlib.figures.drawing.lettering import text, upright, width
 from svmlib.figures.toolkit.scene import Panel
 from svmlib.figures.toolkit.ticks import round_ticks
+from svmlib.language.phrases import said
 
 WIDTH, HEIGHT = 388, 366
 LEFT, TOP, SIDE = 62, 10, 316
@@ -17,13 +18,13 @@ def axes(panel: Panel) -> str:
     if not panel.axes:
         return ""
     left, right, bottom, top = panel.view
-    x_name, y_name = (_shortened(name) for name in panel.axes)
+    x_name, y_name = (_shortened(said(name)) for name in panel.axes)
     across = {
-        LEFT + SIDE * (value - left) / (right - left): words
+        LEFT + SIDE * (value - left) / (right - left): said(words)
         for value, words in (panel.x_ticks or round_ticks(left, right)).items()
     }
     up = {
-        TOP + SIDE * (top - value) / (top - bottom): words
+        TOP + SIDE * (top - value) / (top - bottom): said(words)
         for value, words in (panel.y_ticks or round_ticks(bottom, top)).items()
     }
     ticks = [f"M{x:.1f} {TOP + SIDE}v4" for x in across] + [f"M{LEFT} {y:.1f}h-4" for y in up]

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from svmlib.figures.drawing.axes import HEIGHT, LEFT, SIDE, TOP, WIDTH, axes
 from svmlib.figures.drawing.lettering import classes, text, width
 from svmlib.figures.toolkit.scene import Cell, Dots, Label, Lines, Mark, Panel, View
+from svmlib.language.phrases import said
 
 PLOT_AREA = (LEFT / WIDTH, TOP / HEIGHT, SIDE / WIDTH, SIDE / HEIGHT)
 # Paths use whole numbers, which are short, in units this much finer than a pixel.
@@ -22,8 +23,9 @@ def layers(panel: Panel) -> list[str]:
     """Pieces that join into one SVG element. Frames share the pieces that do not change."""
     positives = [m.at for m in panel.marks if isinstance(m, Dots) and m.style == "positive"]
     discs = np.vstack([NO_POINTS, *(_pixels(at, panel.view) for at in positives)])
+    description = escape(said(panel.description))
     return [
-        f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{escape(panel.description)}">'
+        f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{description}">'
         f'<g transform="translate({LEFT} {TOP})">',
         *(_mark(mark, panel.view, discs) for mark in panel.marks),
         f"</g>{axes(panel)}</svg>",
@@ -72,14 +74,15 @@ def _label(anchor: np.ndarray, mark: Label) -> str:
     """A label whose point is in view is moved as far as it takes to be read whole."""
     if not _in_view(anchor):
         return ""
-    length, half_height = width(mark.text, LABEL_SIZE), LABEL_SIZE / 2
+    words = said(mark.text)
+    length, half_height = width(words, LABEL_SIZE), LABEL_SIZE / 2
     styles = mark.style.split()
     before = length * (1 if "end" in styles else 0.5 if "middle" in styles else 0)
     x, y = anchor[0] + mark.offset[0], anchor[1] - mark.offset[1]
     if not half_height <= y <= SIDE - half_height:
         y = anchor[1] + mark.offset[1]
     x = min(max(x, before), SIDE + 8 - length + before)
-    return text(x, min(max(y, half_height), SIDE - half_height), mark.text, f"label {mark.style}")
+    return text(x, min(max(y, half_height), SIDE - half_height), words, f"label {mark.style}")
 
 
 def _dots(centres: np.ndarray, mark: Dots, discs: np.ndarray) -> str:

@@ -1,11 +1,14 @@
 """Chapter 16: the spectrum kernel on a few words, and their map by kernel PCA."""
 
+import unicodedata
+
 import numpy as np
 
 from svmlib.figures.toolkit import fitted
 from svmlib.figures.toolkit.controls import Slider, Switch, Words
 from svmlib.figures.toolkit.scene import Cell, Dots, Frame, Label, Lines, Mark, Panel, Scene
 from svmlib.kernels import Normalised, Spectrum
+from svmlib.language.phrases import Phrase
 
 NUDGE = 1e-8  # Splits tied eigenvalues, so that rounding does not choose the axes.
 TINY = 1e-6
@@ -26,28 +29,39 @@ def principal_map(K: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def draw(length: int, scale: str, words: list[str]) -> Frame:
     if not words:
-        panels = [Panel("No words yet", (0, 1, 0, 1), [], None)] * 2
-        return Frame(panels, _readout(np.zeros(3)), problem="Type some words, or press Reset.")
+        panels = [Panel(Phrase("No words yet"), (0, 1, 0, 1), [], None)] * 2
+        return Frame(
+            panels, _readout(np.zeros(3)), problem=Phrase("Type some words, or press Reset.")
+        )
     spectrum = Spectrum(int(length))
     K = (spectrum if scale == "counts" else Normalised(spectrum))(words, words)
     values, coordinates = principal_map(K)
     note = ""
     if not values.any():
-        note = "The kernel cannot tell these words apart, so they all share one place."
+        note = Phrase("The kernel cannot tell these words apart, so they all share one place.")
     elif values[2] > 0 and values[1] - values[2] < TINY * K.max():
-        note = "The second and third eigenvalues tie, so other maps are as good as this one."
+        note = Phrase(
+            "The second and third eigenvalues tie, so other maps are as good as this one."
+        )
     return Frame([_table(K, words), _map(coordinates, words)], _readout(values), note=note)
 
 
 def _readout(values: np.ndarray) -> dict[str, str]:
     return {
-        "largest eigenvalues": ", ".join(fitted.number(value, 2) for value in values[:3]),
-        "variance on the map": f"{values[:2].sum() / values.sum():.0%}" if values.any() else "—",
+        Phrase("largest eigenvalues"): ", ".join(fitted.number(value, 2) for value in values[:3]),
+        Phrase("variance on the map"): f"{values[:2].sum() / values.sum():.0%}"
+        if values.any()
+        else "—",
     }
 
 
+def _letters(word: str) -> float:
+    """A word's width, in Latin letters."""
+    return sum(1.7 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in word)
+
+
 def _table(K: np.ndarray, words: list[str]) -> Panel:
-    left = LETTER * (max(map(len, words)) + 4)
+    left = LETTER * (max(map(_letters, words)) + 4)
     side = (1 - left) / len(words)
     top = 1 - left / 2
     marks: list[Mark] = []
@@ -60,7 +74,7 @@ def _table(K: np.ndarray, words: list[str]) -> Panel:
             area = (x, x + side, middle - side / 2, middle + side / 2)
             marks.append(Cell(area, 0.05 + 0.5 * value / max(K.max(), 1)))
             marks.append(Label((x + side / 2, middle), text, style="plain middle"))
-    return Panel("The Gram matrix of the words", (0, 1, 0, 1), marks, None)
+    return Panel(Phrase("The Gram matrix of the words"), (0, 1, 0, 1), marks, None)
 
 
 def _map(coordinates: np.ndarray, words: list[str]) -> Panel:
@@ -69,36 +83,37 @@ def _map(coordinates: np.ndarray, words: list[str]) -> Panel:
         Lines([[(-reach, 0), (reach, 0)], [(0, -reach), (0, reach)]], "guide"),
         Dots(coordinates, "dot"),
     ]
-    taken = [(x, y, 1) for x, y in coordinates / (2 * reach)]  # Places, and widths in letters.
+    taken: list[tuple[float, float, float]]  # Places, and widths in letters.
+    taken = [(x, y, 1) for x, y in coordinates / (2 * reach)]
     for word, at in zip(words, coordinates, strict=True):
         x, y = at / (2 * reach)
         rise = 0.05
         while any(
-            abs(x - u) < LETTER * (len(word) + size) / 2 and abs(y + rise - v) < 0.045
+            abs(x - u) < LETTER * (_letters(word) + size) / 2 and abs(y + rise - v) < 0.045
             for u, v, size in taken
         ):
             rise = -rise if rise > 0 else 0.05 - rise  # Above and below in turn, ever further.
-        taken.append((x, y + rise, len(word)))
+        taken.append((x, y + rise, _letters(word)))
         lift = np.array([0, 2 * reach * rise])
         if abs(rise) > 0.05:
             marks.insert(0, Lines([[at, at + lift]], "guide"))
         marks.append(Label(at + lift, word))
     return Panel(
-        "The words on their first two principal components",
+        Phrase("The words on their first two principal components"),
         (-reach, reach, -reach, reach),
         marks,
-        ("first component", "second component"),
+        (Phrase("first component"), Phrase("second component")),
     )
 
 
 WORD_MAP = Scene(
     "word-map",
-    "Which words does the kernel find alike?",
+    Phrase("Which words does the kernel find alike?"),
     (
-        Slider("length", "substring length", 2, (1, 2, 3, 4, 5), whole=True),
-        Switch("scale", "Kernel", "counts", ("counts", "normalised")),
-        Words("words", "Words", ("slit", "slip", "grit", "grip", "lips", "girt")),
+        Slider("length", Phrase("substring length"), 2, (1, 2, 3, 4, 5), whole=True),
+        Switch("scale", Phrase("Kernel"), "counts", (Phrase("counts"), Phrase("normalised"))),
+        Words("words", Phrase("Words"), ("slit", "slip", "grit", "grip", "lips", "girt")),
     ),
-    {"dot": "a word"},
+    {"dot": Phrase("a word")},
     draw,
 )

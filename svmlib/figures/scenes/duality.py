@@ -6,6 +6,7 @@ from svmlib import data
 from svmlib.figures.toolkit import fitted
 from svmlib.figures.toolkit.controls import Slider, even_steps
 from svmlib.figures.toolkit.scene import Dots, Frame, Label, Lines, Mark, Panel, Scene
+from svmlib.language.phrases import Phrase
 
 VIEW = (0, 5, 0, 5)
 C = 1.0
@@ -45,32 +46,50 @@ def draw(alpha1: float, alpha2: float) -> Frame:
     gap = primal - dual
     return Frame(
         [
-            Panel("Three points and the street that your multipliers give", VIEW, marks),
-            Panel("P and D as α₁ varies", (-0.02, 0.52, -1.1, 2.7), chart, ("α₁", "value")),
+            Panel(Phrase("Three points and the street that your multipliers give"), VIEW, marks),
+            Panel(
+                Phrase("P and D as α₁ varies"),
+                (-0.02, 0.52, -1.1, 2.7),
+                chart,
+                ("α₁", Phrase("value ## of a function")),
+            ),
         ],
         {
-            "ceiling P": fitted.number(primal, 4),
-            "floor D": fitted.number(dual, 4),
-            "duality gap": fitted.number(gap, 4),
-            "margin width": fitted.number(2 / np.linalg.norm(w) if w.any() else np.inf),
-            "support vectors": f"{np.sum(alpha > 0)} of 3",
-            "errors": f"{np.sum(y * scores <= fitted.ROUNDING)} of 3",
+            Phrase("ceiling P"): fitted.number(primal, 4),
+            Phrase("floor D"): fitted.number(dual, 4),
+            Phrase("duality gap"): fitted.number(gap, 4),
+            Phrase("margin width"): fitted.number(2 / np.linalg.norm(w) if w.any() else np.inf),
+            Phrase("support vectors"): fitted.out_of(np.sum(alpha > 0), 3),
+            Phrase("errors ## points on the wrong side"): fitted.out_of(
+                np.sum(y * scores <= fitted.ROUNDING), 3
+            ),
         },
-        note="The bounds have met. That proves this street the best one."
+        note=Phrase("The bounds have met. That proves this street the best one.")
         if gap < fitted.ROUNDING
-        else f"The optimal value lies between {fitted.number(dual)} and {fitted.number(primal)}.",
-        problem="" if w.any() else "With every multiplier at zero, w = 0 and there is no boundary.",
+        else Phrase(
+            "The optimal value lies between {low} and {high}.",
+            low=fitted.number(dual),
+            high=fitted.number(primal),
+        ),
+        problem=""
+        if w.any()
+        else Phrase("With every multiplier at zero, w = 0 and there is no boundary."),
         scores=scores,
     )
 
 
 TWO_BOUNDS = Scene(
     "two-bounds",
-    "Close the gap by hand",
+    Phrase("Close the gap by hand"),
     (
         Slider("alpha1", "α₁", 0.05, even_steps(0, 0.5, 0.01)),
         Slider("alpha2", "α₂", 0.06, even_steps(0, 0.2, 0.01), stride=2),
     ),
-    {**fitted.LEGEND, "boundary": "f = 0; D", "rival": "P", "accent": "gap"},
+    {
+        **fitted.LEGEND,
+        "boundary": Phrase("f = 0; D"),
+        "rival": "P",
+        "accent": Phrase("gap ## duality gap"),
+    },
     draw,
 )

@@ -5,6 +5,7 @@ import numpy as np
 from svmlib.figures.toolkit import fitted
 from svmlib.figures.toolkit.controls import Draggable, Slider, even_steps, log_steps
 from svmlib.figures.toolkit.scene import Dots, Frame, Label, Lines, Mark, Panel, Scene
+from svmlib.language.phrases import Phrase
 
 VIEW = (-4, 4, -3, 3)
 GAMMA = 0.5
@@ -50,18 +51,18 @@ def draw(penalty: float, extra: float, targets: list) -> Frame:
     ]
     return Frame(
         [
-            Panel("Six targets and the curve fitted to them", VIEW, marks, ("x", "f(x)")),
+            Panel(Phrase("Six targets and the curve fitted to them"), VIEW, marks, ("x", "f(x)")),
             _triangle(np.sqrt(max(0, ridge @ K @ ridge)), extra),
         ],
         {
-            "loss": fitted.number(loss),
+            Phrase("loss"): fitted.number(loss),
             "‖f‖²": fitted.number(squared_norm),
-            "loss + λ‖f‖²": fitted.number(loss + penalty * squared_norm),
-            "largest |c|": fitted.number(np.abs(c).max()),
+            Phrase("loss + λ‖f‖²"): fitted.number(loss + penalty * squared_norm),
+            Phrase("largest |c|"): fitted.number(np.abs(c).max()),
         },
-        note="The extra part h is zero at every training point. It adds to the norm alone."
+        note=Phrase("The extra part h is zero at every training point. It adds to the norm alone.")
         if extra
-        else "With no extra part, f is g: the best function in the whole space.",
+        else Phrase("With no extra part, f is g: the best function in the whole space."),
     )
 
 
@@ -81,27 +82,33 @@ def _triangle(along: float, extra: float) -> Panel:
     if extra:
         marks.append(Label((along, extra / 2), "h", (12, 0)))
     return Panel(
-        "The function f as a vector, with its two perpendicular parts g and h",
+        Phrase("The function f as a vector, with its two perpendicular parts g and h"),
         (-0.2 * reach, 1.8 * reach, -reach, reach),
         marks,
-        ("along the span of the six bumps", "perpendicular to it"),
+        (Phrase("along the span of the six bumps"), Phrase("perpendicular to it")),
     )
 
 
 REPRESENTER = Scene(
     "representer",
-    "Fit a curve, then add what the data cannot see",
+    Phrase("Fit a curve, then add what the data cannot see"),
     (
         Slider("penalty", "λ (lambda)", 0.1, log_steps(0.001, 100), stride=5),
-        Slider("extra", "extra part", 0, even_steps(-2, 2, 0.1), stride=5),
-        Draggable("targets", "Target", [(*target, 0) for target in TARGETS], VIEW, moves="up"),
+        Slider("extra", Phrase("extra part"), 0, even_steps(-2, 2, 0.1), stride=5),
+        Draggable(
+            "targets",
+            Phrase("Target ## in regression"),
+            [(*target, 0) for target in TARGETS],
+            VIEW,
+            moves="up",
+        ),
     ),
     {
-        "grip": "target",
+        "grip": Phrase("target ## in regression"),
         "boundary": "f = g + h",
-        "accent": "ridge fit g",
-        "rival": "extra part h",
-        "margin": "residual",
+        "accent": Phrase("ridge fit g"),
+        "rival": Phrase("extra part h"),
+        "margin": Phrase("residual"),
     },
     draw,
 )

@@ -9,6 +9,7 @@ from svmlib.figures.toolkit import fitted
 from svmlib.figures.toolkit.contours import half_plane
 from svmlib.figures.toolkit.controls import Draggable, Slider, as_data, log_steps
 from svmlib.figures.toolkit.scene import Dots, Frame, Label, Lines, Mark, Panel, Scene
+from svmlib.language.phrases import Phrase
 
 VIEW = (-6, 6, -6, 6)
 PATIENCE = 2000
@@ -27,7 +28,13 @@ CLOUDS = np.array(
         (0.7, -0.5, -1),
     ]
 )
-READOUT = ("radius R", "margin m", "bound 4R²/m²", "perceptron's mistakes", "leave-one-out errors")
+READOUT = (
+    Phrase("radius R"),
+    Phrase("margin m"),
+    Phrase("bound 4R²/m²"),
+    Phrase("perceptron's mistakes"),
+    Phrase("leave-one-out errors"),
+)
 
 
 def clouds(gap: float) -> tuple[np.ndarray, np.ndarray]:
@@ -71,7 +78,7 @@ def draw(gap: float, point: list) -> Frame:
     marks: list[Mark] = [
         Lines([R * np.column_stack([np.cos(angle), np.sin(angle)])], "accent"),
         *fitted.points(X, y),
-        Label(X[-1], "drag", (0, -17)),
+        Label(X[-1], Phrase("drag"), (0, -17)),
     ]
     try:
         w = widest_through_origin(signed)
@@ -79,8 +86,10 @@ def draw(gap: float, point: list) -> Frame:
         return Frame(
             [_plane(marks), _lengths([], 1)],
             dict.fromkeys(READOUT, "—"),
-            problem="No line through the origin separates the classes, so there is no bound, and "
-            "the perceptron never stops. Drag the point back to the right.",
+            problem=Phrase(
+                "No line through the origin separates the classes, so there is no bound, and "
+                "the perceptron never stops. Drag the point back to the right."
+            ),
         )
     history, length = perceptron(signed), float(np.linalg.norm(w))
     finished, bound = len(history) < PATIENCE, (R * length) ** 2
@@ -90,8 +99,8 @@ def draw(gap: float, point: list) -> Frame:
         fitted.number(R, 2),
         fitted.number(2 / length, 2),
         f"{bound:,.1f}",
-        f"{len(history):,}" + ("" if finished else " so far"),
-        f"{leave_one_out_errors(signed, w)} of {len(y)}",
+        f"{len(history):,}" if finished else Phrase("{count:,} so far", count=len(history)),
+        fitted.out_of(leave_one_out_errors(signed, w), len(y)),
     )
     return Frame(
         [
@@ -99,7 +108,9 @@ def draw(gap: float, point: list) -> Frame:
             _lengths(_limits(history, R, length), bound),
         ],
         dict(zip(READOUT, values, strict=True)),
-        note="" if finished else "The perceptron will finish, but the figure stops it here.",
+        note=""
+        if finished
+        else Phrase("The perceptron will finish, but the figure stops it here."),
     )
 
 
@@ -114,23 +125,25 @@ def _limits(history: np.ndarray, R: float, length: float) -> list[Mark]:
         Lines([[meeting, (meeting[0], -99)]], "guide"),
         Lines([path[shown]], "rival"),
         Dots([path[-1], meeting], "dot"),
-        Label((high + meeting) / 2, "at most R√M", (-2, 14), "end"),
-        Label((low + meeting) / 2, "at least M/‖w‖", (4, -14), "start"),
-        Label(meeting, "bound", (0, 14)),
+        Label((high + meeting) / 2, Phrase("at most R√M"), (-2, 14), "end"),
+        Label((low + meeting) / 2, Phrase("at least M/‖w‖"), (4, -14), "start"),
+        Label(meeting, Phrase("bound"), (0, 14)),
     ]
 
 
 def _plane(marks: list[Mark]) -> Panel:
-    return Panel("Two clouds, the widest street through the origin, and the circle", VIEW, marks)
+    return Panel(
+        Phrase("Two clouds, the widest street through the origin, and the circle"), VIEW, marks
+    )
 
 
 def _lengths(marks: list[Mark], bound: float) -> Panel:
     decades = max(2, math.ceil(math.log10(bound) + 0.2))
     return Panel(
-        "The length of the perceptron's weights against its mistakes, between two limits",
+        Phrase("The length of the perceptron's weights against its mistakes, between two limits"),
         (-0.05 * decades, 1.05 * decades, 0.3 - decades / 2, 0.9 + decades / 2),
         marks,
-        ("mistakes M", "length of u"),
+        (Phrase("mistakes M"), Phrase("length of u")),
         {power: f"{10**power:g}" for power in range(decades + 1)},
         {power: f"{10.0**power:g}" for power in range(1 - decades // 2, decades // 2 + 1)},
     )
@@ -138,18 +151,18 @@ def _lengths(marks: list[Mark], bound: float) -> Panel:
 
 MISTAKES = Scene(
     "mistake-bound",
-    "How many mistakes can the perceptron make?",
+    Phrase("How many mistakes can the perceptron make?"),
     (
-        Slider("gap", "gap", 1, log_steps(0.1, 4)),
-        Draggable("point", "Point", [(2.0, -0.5, 1)], VIEW),
+        Slider("gap", Phrase("gap ## between two clouds"), 1, log_steps(0.1, 4)),
+        Draggable("point", Phrase("Point ## of the plane"), [(2.0, -0.5, 1)], VIEW),
     ),
     {
         **{style: fitted.LEGEND[style] for style in ("positive", "negative")},
-        "ring": "on a margin line",
-        "boundary": "widest street",
-        "rival": "perceptron",
-        "accent": "radius R",
-        "band": "lengths allowed",
+        "ring": Phrase("on a margin line"),
+        "boundary": Phrase("widest street"),
+        "rival": Phrase("perceptron"),
+        "accent": Phrase("radius R"),
+        "band": Phrase("lengths allowed"),
     },
     draw,
 )

@@ -17,12 +17,13 @@ from svmlib.figures.toolkit.controls import (
     even_steps,
     log_steps,
 )
-from svmlib.figures.toolkit.scene import Frame, Label, Lines, Mark, Panel, Scene, View
+from svmlib.figures.toolkit.scene import Frame, Label, Lines, Mark, Panel, Scene, View, sentences
+from svmlib.language.phrases import Phrase
 
 VIEW = (-3, 3, -3, 3)
 GAMMAS = log_steps(0.01, 32)
-DEGREES = {"quadratic": 2, "cubic": 3}
-KERNEL = Switch("kernel", "Kernel", "RBF", ("linear", *DEGREES, "RBF"))
+DEGREES: dict[str, int] = {Phrase("quadratic"): 2, Phrase("cubic"): 3}
+KERNEL = Switch("kernel", Phrase("Kernel"), "RBF", (Phrase("linear"), *DEGREES, "RBF"))
 
 
 def draw_lift(lift: float, turn: float) -> Frame:
@@ -50,7 +51,7 @@ def draw_lift(lift: float, turn: float) -> Frame:
     seen, readout, scores, support = project(lifted), fitted.NO_READOUT, None, None
     if problem:
         side += fitted.points(seen, y)
-        problem += " Lift the points off the floor."
+        problem = sentences(problem, Phrase("Lift the points off the floor."))
     else:
         (*w, steepness), b = model.coef_[0], model.intercept_[0]
         sheet = project(np.column_stack([square, -(square @ w + b) / steepness]))
@@ -62,9 +63,16 @@ def draw_lift(lift: float, turn: float) -> Frame:
         scores = model.decision_function(lifted)
         readout = fitted.readout(model, y, scores)
     panels = [
-        Panel("The lifted points and the plane between them", (-4.2, 4.2, -1.2, 7.2), side, None),
         Panel(
-            "The same points and boundary from above", VIEW, above + fitted.points(X, y, support)
+            Phrase("The lifted points and the plane between them"),
+            (-4.2, 4.2, -1.2, 7.2),
+            side,
+            None,
+        ),
+        Panel(
+            Phrase("The same points and boundary from above"),
+            VIEW,
+            above + fitted.points(X, y, support),
         ),
     ]
     return Frame(panels, readout, problem=problem, scores=scores)
@@ -93,7 +101,7 @@ def _circular_street(w: np.ndarray, a: float, b: float) -> list[Mark]:
 def _dataset(name: str) -> tuple[np.ndarray, np.ndarray, View, tuple[str, str]]:
     if name == "tumours":
         X, y = data.tumours()
-        axes = ("radius (standardised)", "texture (standardised)")
+        axes = (Phrase("radius (standardised)"), Phrase("texture (standardised)"))
         return (X - X.mean(axis=0)) / X.std(axis=0), y, (-2.8, 5, -2.8, 5), axes
     return *{"ring": data.ring, "moons": data.moons}[name](), VIEW, ("x₁", "x₂")
 
@@ -114,10 +122,10 @@ def draw_welcome(C: float, gamma: float, points: list) -> Frame:
 
 LIFT = Scene(
     "lift",
-    "Lift the ring until a plane fits underneath",
+    Phrase("Lift the ring until a plane fits underneath"),
     (
-        Slider("lift", "lift", 1, even_steps(0, 1, 0.02), stride=5),
-        Slider("turn", "turn", 30, even_steps(0, 180, 2), stride=5, unit="°"),
+        Slider("lift", Phrase("lift"), 1, even_steps(0, 1, 0.02), stride=5),
+        Slider("turn", Phrase("turn"), 30, even_steps(0, 180, 2), stride=5, unit="°"),
     ),
     fitted.LEGEND,
     draw_lift,
@@ -125,9 +133,11 @@ LIFT = Scene(
 
 KERNELS = Scene(
     "kernels",
-    "Choose a kernel, then tune it",
+    Phrase("Choose a kernel, then tune it"),
     (
-        Switch("dataset", "Data", "moons", ("ring", "moons", "tumours")),
+        Switch(
+            "dataset", Phrase("Data"), "moons", (Phrase("ring"), Phrase("moons"), Phrase("tumours"))
+        ),
         KERNEL,
         Slider("C", "C", 1, log_steps(0.01, 100), stride=5),
         Slider("gamma", "γ (gamma)", 1, GAMMAS, stride=5, only_when=("kernel", "RBF")),
@@ -138,11 +148,17 @@ KERNELS = Scene(
 
 WELCOME = Scene(
     "welcome",
-    "A support vector machine, fitted as you move it",
+    Phrase("A support vector machine, fitted as you move it"),
     (
         Slider("C", "C", 10, log_steps(0.01, 1000), stride=5),
         Slider("gamma", "γ (gamma)", 0.32, GAMMAS, stride=5),
-        Draggable("points", "Point", as_rows(*data.moons(36, noise=0.28)), VIEW, editable=True),
+        Draggable(
+            "points",
+            Phrase("Point ## of the plane"),
+            as_rows(*data.moons(36, noise=0.28)),
+            VIEW,
+            editable=True,
+        ),
     ),
     fitted.LEGEND,
     draw_welcome,

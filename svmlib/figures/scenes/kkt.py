@@ -9,16 +9,19 @@ from svmlib.figures.scenes.soft_margin import AXES, VIEW
 from svmlib.figures.toolkit import fitted
 from svmlib.figures.toolkit.controls import Draggable, Slider, as_data, as_rows, log_steps
 from svmlib.figures.toolkit.scene import Dots, Frame, Label, Lines, Mark, Panel, Scene
+from svmlib.language.phrases import Phrase
 
 
 def draw(C: float, points: list) -> Frame:
     X, y = as_data(points)
     model = SVC(kernel="linear", C=C)
-    description = "Shoppers and the street"
+    description = Phrase("Shoppers and the street")
     if problem := fitted.try_fit(model, X, y):
         panels = [Panel(description, VIEW, fitted.points(X, y), AXES), _staircase([], 3)]
         return Frame(
-            panels, fitted.NO_READOUT | {"free": "—", "at the bound": "—"}, problem=problem
+            panels,
+            fitted.NO_READOUT | {Phrase("free"): "—", Phrase("at the bound"): "—"},
+            problem=problem,
         )
 
     alpha, scores = model.alpha_, model.decision_function(X)
@@ -26,14 +29,17 @@ def draw(C: float, points: list) -> Frame:
     places = np.column_stack([y * scores, alpha / C])
     placed = [*fitted.points(places, y, model.support_), Dots(places, "link")]
     at_bound = np.sum(alpha == C)
-    kinds = {"free": str(len(model.support_) - at_bound), "at the bound": str(at_bound)}
+    kinds = {
+        Phrase("free"): str(len(model.support_) - at_bound),
+        Phrase("at the bound"): str(at_bound),
+    }
     return Frame(
         [
             Panel(description, VIEW, marks, AXES),
             _staircase(placed, max(3, math.ceil(np.abs(y * scores - 1).max() + 0.2))),
         ],
         fitted.readout(model, y, scores) | kinds,
-        note="Point at a marker in either plot to find it in the other.",
+        note=Phrase("Point at a marker in either plot to find it in the other."),
         problem=fitted.one_sided(model, scores),
         scores=scores,
     )
@@ -43,13 +49,13 @@ def _staircase(placed: list[Mark], reach: float) -> Panel:
     marks = [
         Lines([[(0, -1), (0, 2)]], "guide"),
         Lines([[(1 - reach, 1), (1, 1), (1, 0), (1 + reach, 0)]], "accent"),
-        Label((1, 1), "at the bound", (-12, 20), "end"),
-        Label((1, 0.5), "free", (16, 0), "start"),
-        Label((1, 0), "not a support vector", (12, -20), "start"),
+        Label((1, 1), Phrase("at the bound"), (-12, 20), "end"),
+        Label((1, 0.5), Phrase("free"), (16, 0), "start"),
+        Label((1, 0), Phrase("not a support vector"), (12, -20), "start"),
         *placed,
     ]
     return Panel(
-        "Each point's multiplier against y·f(x): all lie on one step-shaped curve",
+        Phrase("Each point's multiplier against y·f(x): all lie on one step-shaped curve"),
         (1 - reach, 1 + reach, -0.14, 1.14),
         marks,
         ("y·f(x)", "α"),
@@ -59,11 +65,17 @@ def _staircase(placed: list[Mark], reach: float) -> Panel:
 
 THREE_KINDS = Scene(
     "three-kinds",
-    "Three kinds of point",
+    Phrase("Three kinds of point"),
     (
         Slider("C", "C", 0.2, log_steps(0.001, 100)),
-        Draggable("points", "Point", as_rows(*data.shoppers(24, seed=2)), VIEW, editable=True),
+        Draggable(
+            "points",
+            Phrase("Point ## of the plane"),
+            as_rows(*data.shoppers(24, seed=2)),
+            VIEW,
+            editable=True,
+        ),
     ),
-    {**fitted.LEGEND, "accent": "allowed by KKT"},
+    {**fitted.LEGEND, "accent": Phrase("allowed by KKT")},
     draw,
 )

@@ -10,6 +10,7 @@ from svmlib.figures.toolkit.contours import half_plane
 from svmlib.figures.toolkit.controls import Draggable, Slider, Switch, as_data, as_rows, even_steps
 from svmlib.figures.toolkit.logistic import logistic_line
 from svmlib.figures.toolkit.scene import Dots, Frame, Lines, Mark, Panel, Scene
+from svmlib.language.phrases import Phrase
 
 VIEW = (0, 9, 0, 9)
 
@@ -38,16 +39,26 @@ def draw_your_line(angle: float, grip: list, best: str) -> Frame:
     scores = model.decision_function(X)
     of_best = fitted.readout(model, y, scores)
     return Frame(
-        [Panel("Two classes, your line and its street", VIEW, [*marks, Dots([through], "grip")])],
+        [
+            Panel(
+                Phrase("Two classes, your line and its street"),
+                VIEW,
+                [*marks, Dots([through], "grip")],
+            )
+        ],
         {
-            "your width": "—" if errors else fitted.number(2 * room),
-            "your errors": f"{errors} of {len(y)}",
-            "best width": of_best["margin width"],
-            "support vectors": of_best["support vectors"],
-            "duality gap": of_best["duality gap"],
+            Phrase("your width"): "—" if errors else fitted.number(2 * room),
+            Phrase("your errors"): fitted.out_of(errors, len(y)),
+            Phrase("best width"): of_best["margin width"],
+            Phrase("support vectors"): of_best["support vectors"],
+            Phrase("duality gap"): of_best["duality gap"],
         },
-        problem="Your line does not separate the classes, so it has no street." if errors else "",
-        note="" if errors else f"You have {2 * room / model.margin_:.0%} of the best width.",
+        problem=Phrase("Your line does not separate the classes, so it has no street.")
+        if errors
+        else "",
+        note=""
+        if errors
+        else Phrase("You have {share:.0%} of the best width.", share=2 * room / model.margin_),
         scores=scores,
     )
 
@@ -55,7 +66,7 @@ def draw_your_line(angle: float, grip: list, best: str) -> Frame:
 def draw_widest_street(points: list, logistic: str) -> Frame:
     X, y = as_data(points)
     model = SVC(kernel="linear", C=math.inf)
-    description = "Two classes and the widest street between them"
+    description = Phrase("Two classes and the widest street between them")
     if problem := fitted.try_fit(model, X, y):
         panel = Panel(description, VIEW, fitted.points(X, y))
         return Frame([panel], fitted.NO_READOUT, problem=problem)
@@ -65,30 +76,44 @@ def draw_widest_street(points: list, logistic: str) -> Frame:
     if logistic == "show":
         w, b = logistic_line(X, y)
         marks.append(Lines(half_plane(w, b, VIEW), "rival", closed=True))
-        readout |= {"SVM's b": fitted.number(model.intercept_[0]), "logistic b": fitted.number(b)}
+        readout |= {
+            Phrase("SVM's b"): fitted.number(model.intercept_[0]),
+            Phrase("logistic b"): fitted.number(b),
+        }
     panel = Panel(description, VIEW, marks + fitted.points(X, y, model.support_))
     return Frame([panel], readout, scores=scores)
 
 
 YOUR_LINE = Scene(
     "your-line",
-    "How wide a street can you find?",
+    Phrase("How wide a street can you find?"),
     (
-        Slider("angle", "angle", -45, even_steps(-90, 90, 0.5), stride=2, unit="°"),
-        Switch("best", "Best line", "hide", ("hide", "show")),
-        Draggable("grip", "Grip of your line", [(4.5, 3.5, 0)], VIEW),
+        Slider("angle", Phrase("angle"), -45, even_steps(-90, 90, 0.5), stride=2, unit="°"),
+        Switch("best", Phrase("Best line"), "hide", (Phrase("hide"), Phrase("show"))),
+        Draggable("grip", Phrase("Grip of your line"), [(4.5, 3.5, 0)], VIEW),
     ),
-    {**fitted.LEGEND, "boundary": "best line", "margin": "its street", "accent": "your line"},
+    {
+        **fitted.LEGEND,
+        "boundary": Phrase("best line"),
+        "margin": Phrase("its street"),
+        "accent": Phrase("your line"),
+    },
     draw_your_line,
 )
 
 WIDEST_STREET = Scene(
     "widest-street",
-    "Which points hold the street in place?",
+    Phrase("Which points hold the street in place?"),
     (
-        Draggable("points", "Point", as_rows(*data.two_clusters()), VIEW, editable=True),
-        Switch("logistic", "Logistic regression", "hide", ("hide", "show")),
+        Draggable(
+            "points",
+            Phrase("Point ## of the plane"),
+            as_rows(*data.two_clusters()),
+            VIEW,
+            editable=True,
+        ),
+        Switch("logistic", Phrase("Logistic regression"), "hide", (Phrase("hide"), Phrase("show"))),
     ),
-    {**fitted.LEGEND, "rival": "logistic regression"},
+    {**fitted.LEGEND, "rival": Phrase("logistic regression")},
     draw_widest_street,
 )

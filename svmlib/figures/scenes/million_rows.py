@@ -11,6 +11,7 @@ from svmlib.figures.toolkit.contours import corners, outlines
 from svmlib.figures.toolkit.controls import Draggable, Slider, Switch, as_data
 from svmlib.figures.toolkit.scene import Dots, Frame, Label, Lines, Mark, Panel, Scene
 from svmlib.kernels import RBF
+from svmlib.language.phrases import Phrase
 
 VIEW = (-3, 3, -3, 3)
 GAMMA, C = 0.5, 3.0
@@ -69,19 +70,24 @@ def draw(D: int, waves: str, landmarks: list) -> Frame:
     places = as_data(landmarks)[0]
     nystroem = with_landmarks(places) if len(places) else None
     fourier = with_waves(int(D), int(waves))
-    left = _marks(nystroem[1] if nystroem else None, f"Nyström, D = {len(places)}")
-    right = _marks(fourier[1], f"Fourier, D = {int(D)}")
+    left = _marks(
+        nystroem[1] if nystroem else None, Phrase("Nyström, D = {count}", count=len(places))
+    )
+    right = _marks(fourier[1], Phrase("Fourier, D = {count}", count=int(D)))
     return Frame(
         [
             Panel(
-                "The boundary from landmarks, and the exact one",
+                Phrase("The boundary from landmarks, and the exact one"),
                 VIEW,
                 [*left, Dots(places, "grip")],
             ),
-            Panel("The boundary from random waves, and the exact one", VIEW, right),
+            Panel(Phrase("The boundary from random waves, and the exact one"), VIEW, right),
         ],
-        {"kernel error, Nyström": _error(nystroem), "kernel error, Fourier": _error(fourier)},
-        problem="" if nystroem else "Nyström needs a landmark. Add one, or press Reset.",
+        {
+            Phrase("kernel error, Nyström"): _error(nystroem),
+            Phrase("kernel error, Fourier"): _error(fourier),
+        },
+        problem="" if nystroem else Phrase("Nyström needs a landmark. Add one, or press Reset."),
     )
 
 
@@ -89,18 +95,18 @@ LANDMARKS = [(-2, 0, 0), (-0.8, 1.1, 0), (0.6, 0.4, 0), (-0.6, -0.4, 0), (0.8, -
 
 APPROXIMATIONS = Scene(
     "landmarks-and-waves",
-    "Two ways to approximate the RBF kernel",
+    Phrase("Two ways to approximate the RBF kernel"),
     (
-        Slider("D", "waves, D", 8, WAVES, whole=True),
-        Switch("waves", "Random draw", "1", ("1", "2", "3")),
-        Draggable("landmarks", "Landmark", LANDMARKS, VIEW, editable=True, most=30),
+        Slider("D", Phrase("waves, D"), 8, WAVES, whole=True),
+        Switch("waves", Phrase("Random draw"), "1", ("1", "2", "3")),
+        Draggable("landmarks", Phrase("Landmark"), LANDMARKS, VIEW, editable=True, most=30),
     ),
     {
-        "positive": "class +1",
-        "negative": "class −1",
-        "grip": "landmark",
-        "boundary": "approximate",
-        "rival": "exact",
+        "positive": Phrase("class +1"),
+        "negative": Phrase("class −1"),
+        "grip": Phrase("landmark"),
+        "boundary": Phrase("approximate ## boundary"),
+        "rival": Phrase("exact ## boundary"),
     },
     draw,
 )

@@ -10,12 +10,18 @@ from svmlib.figures.toolkit import fitted
 from svmlib.figures.toolkit.contours import half_plane
 from svmlib.figures.toolkit.controls import Draggable, Slider, as_data, log_steps
 from svmlib.figures.toolkit.scene import Dots, Frame, Lines, Mark, Panel, Scene
+from svmlib.language.phrases import Phrase
 
 VIEW = (-4, 4, -4, 4)
 POINTS = [(1, 0, 1), (2.5, -2, 1), (1, 3, 1), (0, -2, -1), (-1, -3, -1), (0.5, -3.5, -1)]
 FIRST, LAST = 1e-3, 1e9
 TICKS = {-3.0: "10⁻³", 0.0: "1", 3.0: "10³", 6.0: "10⁶", 9.0: "10⁹"}
-READOUT = ("errors", "‖w‖", "angle to the widest", "margin, as a share of the widest")
+READOUT = (
+    Phrase("errors ## points on the wrong side"),
+    "‖w‖",
+    Phrase("angle to the widest"),
+    Phrase("margin, as a share of the widest"),
+)
 
 
 @lru_cache(maxsize=1)  # Moving the slider does not change the path.
@@ -64,10 +70,12 @@ def draw(t: float, points: list[list[float]]) -> Frame:
         return Frame(
             _panels(fitted.points(X, y), [], 30),
             dict.fromkeys(READOUT, "—"),
-            problem="No line through the origin separates these points, so there is no widest "
-            "one to turn towards. Move a point, or press Reset."
+            problem=Phrase(
+                "No line through the origin separates these points, so there is no widest "
+                "one to turn towards. Move a point, or press Reset."
+            )
             if len(Z)
-            else "There are no points to learn from. Add one, or press Reset.",
+            else Phrase("There are no points to learn from. Add one, or press Reset."),
         )
     times, path = descent(tuple(map(tuple, Z)))
     w = np.array([np.interp(math.log(t), np.log(times), entry) for entry in path.T])
@@ -84,7 +92,7 @@ def draw(t: float, points: list[list[float]]) -> Frame:
         Dots([(math.log10(t), angle)], "dot"),
     ]
     values = (
-        f"{errors} of {len(y)}",
+        fitted.out_of(errors, len(y)),
         fitted.number(length, 2),
         f"{angle:.1f}°",
         "—" if errors else f"{share:.0%}",
@@ -92,21 +100,27 @@ def draw(t: float, points: list[list[float]]) -> Frame:
     return Frame(
         _panels(plane, curve, max(10, 1.1 * angles.max())),
         dict(zip(READOUT, values, strict=True)),
-        note="Some points are still on the wrong side."
+        note=Phrase("Some points are still on the wrong side.")
         if errors
-        else "Every point is on its own side, but the loss is not zero, so training goes on.",
+        else Phrase(
+            "Every point is on its own side, but the loss is not zero, so training goes on."
+        ),
         scores=X @ w,
     )
 
 
 def _panels(plane: list[Mark], curve: list[Mark], top: float) -> list[Panel]:
     return [
-        Panel("The line that descent has reached, and the widest through the origin", VIEW, plane),
         Panel(
-            "The angle between the two lines against time, on a logarithmic scale",
+            Phrase("The line that descent has reached, and the widest through the origin"),
+            VIEW,
+            plane,
+        ),
+        Panel(
+            Phrase("The angle between the two lines against time, on a logarithmic scale"),
             (-3.4, 9.4, -top / 30, top),
             curve,
-            ("time t", "angle to the widest, in degrees"),
+            (Phrase("time t"), Phrase("angle to the widest, in degrees")),
             x_ticks=TICKS,
         ),
     ]
@@ -114,16 +128,16 @@ def _panels(plane: list[Mark], curve: list[Mark], top: float) -> list[Panel]:
 
 DESCENT = Scene(
     "descent",
-    "Where does gradient descent lead?",
+    Phrase("Where does gradient descent lead?"),
     (
-        Slider("t", "time t", 0.01, log_steps(FIRST, LAST), stride=2, play=True),
-        Draggable("points", "Point", POINTS, VIEW, editable=True, most=40),
+        Slider("t", Phrase("time t"), 0.01, log_steps(FIRST, LAST), stride=2, play=True),
+        Draggable("points", Phrase("Point ## of the plane"), POINTS, VIEW, editable=True, most=40),
     ),
     {
         **fitted.LEGEND,
-        "ring": "support vector of the widest",
-        "rival": "widest through the origin",
-        "accent": "angle",
+        "ring": Phrase("support vector of the widest"),
+        "rival": Phrase("widest through the origin"),
+        "accent": Phrase("angle"),
     },
     draw,
 )

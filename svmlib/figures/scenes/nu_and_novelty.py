@@ -16,12 +16,18 @@ from svmlib.figures.toolkit.controls import (
     log_steps,
 )
 from svmlib.figures.toolkit.scene import Dots, Frame, Label, Lines, Mark, Panel, Scene
+from svmlib.language.phrases import Phrase
 from svmlib.solver.errors import ImpossibleNuError
 
 VIEW = (0, 10, 0, 10)
 POSITIVES = [(1, 2), (1.5, 5), (2.5, 1), (3, 3.2), (2.6, 6.4), (4.6, 1.8), (4.2, 4.2), (6.6, 5.6)]
 NEGATIVES = [(9, 8.4), (8.6, 5), (7, 9), (7.2, 7), (8, 3.2), (5, 8.2), (5.6, 6.6), (4.8, 5)]
-HULL_READOUT = ("cap on a weight", "margin errors", "support vectors", "matching C")
+HULL_READOUT = (
+    Phrase("cap on a weight"),
+    Phrase("margin errors"),
+    Phrase("support vectors"),
+    Phrase("matching C"),
+)
 
 AROUND_ORIGIN = (-2, 10, -2, 10)
 CLOUD = [
@@ -56,33 +62,36 @@ def _link(ends: np.ndarray) -> list[Mark]:
 
 
 def _share(count: int, n: int) -> str:
-    return f"{count} of {n} = {count / n:.2f}"
+    return Phrase("{count} of {total} = {share:.2f}", count=count, total=n, share=count / n)
 
 
 def draw_hulls(nu: float, points: list) -> Frame:
     X, y = as_data(points)
     n, smaller = len(y), min(np.sum(y > 0), np.sum(y < 0))
-    readout = dict.fromkeys(HULL_READOUT, "—")
+    readout: dict[str, str] = dict.fromkeys(HULL_READOUT, "—")
 
     def frame(marks: list[Mark], problem: str = "", scores: np.ndarray | None = None) -> Frame:
-        panel = Panel("Two classes, their reduced hulls and the street", VIEW, marks)
+        panel = Panel(Phrase("Two classes, their reduced hulls and the street"), VIEW, marks)
         return Frame([panel], readout, problem=problem, scores=scores)
 
     if not smaller:
-        return frame(fitted.points(X, y), "Each class needs a point. Add one, or press Reset.")
+        return frame(
+            fitted.points(X, y), Phrase("Each class needs a point. Add one, or press Reset.")
+        )
     cap = 2 / (nu * n)
     readout["cap on a weight"] = fitted.number(cap)
     hulls = _hull_marks(X[y > 0], cap) + _hull_marks(X[y < 0], cap)
     try:
         model = NuSVC(kernel="linear", nu=nu, tol=1e-8).fit(X, y)
     except ImpossibleNuError:
-        problem = (
+        problem = Phrase(
             "The reduced hulls meet, so w = 0 and there is no street. Raise ν, or move points."
         )
         if cap * smaller < 1 - fitted.ROUNDING:
-            problem = (
-                f"The weights of the smaller class cannot add up to 1, so its reduced hull is "
-                f"empty. Lower ν to {2 * smaller}/{n} or less."
+            problem = Phrase(
+                "The weights of the smaller class cannot add up to 1, so its reduced hull is "
+                "empty. Lower ν to {most} or less.",
+                most=f"{2 * smaller}/{n}",
             )
         return frame(hulls + fitted.points(X, y), problem)
 
@@ -99,16 +108,16 @@ def draw_hulls(nu: float, points: list) -> Frame:
 
 def draw_one_class(kernel: str, nu: float, gamma: float, points: list) -> Frame:
     X = as_data(points)[0]
-    description = "Points with no labels, and the region that the model accepts"
+    description = Phrase("Points with no labels, and the region that the model accepts")
     origin: list[Mark] = [
         Lines([[(-2, 0), (10, 0)], [(0, -2), (0, 10)]], "guide"),
-        Label((0, 0), "origin", (-4, -12), "end"),
+        Label((0, 0), Phrase("origin"), (-4, -12), "end"),
     ]
     if not len(X):
         return Frame(
             [Panel(description, AROUND_ORIGIN, origin)],
-            dict.fromkeys(("flagged", "support vectors"), "—"),
-            problem="There is nothing to fit. Add a point, or press Reset.",
+            dict.fromkeys((Phrase("flagged"), Phrase("support vectors")), "—"),
+            problem=Phrase("There is nothing to fit. Add a point, or press Reset."),
         )
 
     model = OneClassSVM(kernel=kernel.lower(), nu=nu, gamma=gamma, tol=1e-8)
@@ -129,12 +138,12 @@ def draw_one_class(kernel: str, nu: float, gamma: float, points: list) -> Frame:
     flagged = scores < -ON_THE_LINE
     marks = [Lines(region, "positive-beyond boundary", closed=True), *origin, *geometry]
     marks += fitted.points(X, np.where(flagged, -1, 1), model.support_)
-    problem = "The reduced hull holds the origin, so w = 0 and everything is accepted."
+    problem = Phrase("The reduced hull holds the origin, so w = 0 and everything is accepted.")
     return Frame(
         [Panel(description, AROUND_ORIGIN, marks)],
         {
-            "flagged": _share(flagged.sum(), len(X)),
-            "support vectors": _share(len(model.support_), len(X)),
+            Phrase("flagged"): _share(flagged.sum(), len(X)),
+            Phrase("support vectors"): _share(len(model.support_), len(X)),
         },
         problem=problem if w_is_zero else "",
         scores=scores,
@@ -143,31 +152,48 @@ def draw_one_class(kernel: str, nu: float, gamma: float, points: list) -> Frame:
 
 REDUCED_HULLS = Scene(
     "reduced-hulls",
-    "Shrink the hulls until they part",
+    Phrase("Shrink the hulls until they part"),
     (
         Slider("nu", "ν", 0.45, even_steps(0.05, 1, 0.025)),
         Draggable(
             "points",
-            "Point",
+            Phrase("Point ## of the plane"),
             [(*at, 1) for at in POSITIVES] + [(*at, -1) for at in NEGATIVES],
             VIEW,
             editable=True,
             most=40,
         ),
     ),
-    {**fitted.LEGEND, "margin": "f = ±ρ", "sheet": "reduced hull", "accent": "shortest link"},
+    {
+        **fitted.LEGEND,
+        "margin": "f = ±ρ",
+        "sheet": Phrase("reduced hull"),
+        "accent": Phrase("shortest link"),
+    },
     draw_hulls,
 )
 
 ONE_CLASS = Scene(
     "one-class",
-    "What counts as normal?",
+    Phrase("What counts as normal?"),
     (
-        Switch("kernel", "Kernel", "RBF", ("RBF", "linear")),
+        Switch("kernel", Phrase("Kernel"), "RBF", ("RBF", Phrase("linear"))),
         Slider("nu", "ν", 0.35, even_steps(0.05, 0.95, 0.05), stride=3),
         Slider("gamma", "γ", 0.1, log_steps(0.01, 3.2), stride=5, only_when=("kernel", "RBF")),
-        Draggable("points", "Point", [(*at, 0) for at in CLOUD], AROUND_ORIGIN, True, most=40),
+        Draggable(
+            "points",
+            Phrase("Point ## of the plane"),
+            [(*at, 0) for at in CLOUD],
+            AROUND_ORIGIN,
+            True,
+            most=40,
+        ),
     ),
-    {"positive": "accepted", "negative": "flagged", "ring": "support vector", "boundary": "f = 0"},
+    {
+        "positive": Phrase("accepted"),
+        "negative": Phrase("flagged"),
+        "ring": Phrase("support vector"),
+        "boundary": "f = 0",
+    },
     draw_one_class,
 )

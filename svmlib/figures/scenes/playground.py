@@ -7,11 +7,12 @@ import numpy as np
 
 from svmlib import data
 from svmlib.figures.scenes.kernels import GAMMAS, KERNEL, VIEW, model_for
-from svmlib.figures.scenes.upload import REACH
+from svmlib.figures.scenes.upload import REACH, THE_REST
 from svmlib.figures.toolkit import fitted
 from svmlib.figures.toolkit.controls import Draggable, File, Slider, as_data, as_rows, log_steps
 from svmlib.figures.toolkit.scene import Frame, Scene
 from svmlib.figures.toolkit.ticks import round_ticks
+from svmlib.language.phrases import Phrase
 
 TICK_CHARACTERS = 5
 
@@ -23,7 +24,11 @@ def draw(kernel: str, C: float, gamma: float, points: list, source: dict | None)
     (across, x_ticks), (up, y_ticks) = map(_axis, source["axes"], source["ranges"])
     panel = replace(frame.panels[0], axes=(across, up), x_ticks=x_ticks, y_ticks=y_ticks)
     positive, negative = (_shortened(name) for name in source["classes"])
-    note = f"Class +1 is “{positive}” and class −1 is “{negative}”. Both columns are rescaled."
+    note = Phrase(
+        "Class +1 is “{positive}” and class −1 is “{negative}”. Both columns are rescaled.",
+        positive=positive,
+        negative=THE_REST if negative == THE_REST else negative,
+    )
     return replace(frame, panels=[panel], note=note)
 
 
@@ -46,10 +51,15 @@ def _axis(name: str, extremes: list[float]) -> tuple[str, dict[float, str]]:
             texts = [_number(round(v / step) * step / 10.0**power) for v in values - offset]
             if max(map(len, texts)) <= TICK_CHARACTERS and len(set(texts)) == len(texts):
                 shift = f" {'−' if offset > 0 else '+'} {_number(abs(offset))}" if offset else ""
-                unit = f", in units of {_number(10.0**power)}" if power else ""
-                title = _shortened(name, max(12, 40 - len(shift + unit))) + shift + unit
+                room = 40 - len(shift + _in_units("", power))
+                title = _in_units(_shortened(name, max(12, room)) + shift, power)
                 return title, dict(zip(places, texts, strict=True))
     return _shortened(name), {}
+
+
+def _in_units(name: str, power: int) -> str:
+    unit = _number(10.0**power)
+    return Phrase("{name}, in units of {unit}", name=name, unit=unit) if power else name
 
 
 def _number(value: float) -> str:
@@ -58,13 +68,19 @@ def _number(value: float) -> str:
 
 PLAYGROUND = Scene(
     "playground",
-    "Playground",
+    Phrase("Playground"),
     (
         KERNEL,
-        Draggable("points", "Point", as_rows(*data.moons(30, seed=3)), VIEW, editable=True),
+        Draggable(
+            "points",
+            Phrase("Point ## of the plane"),
+            as_rows(*data.moons(30, seed=3)),
+            VIEW,
+            editable=True,
+        ),
         Slider("C", "C", 1, log_steps(0.01, 1000), stride=5),
         Slider("gamma", "γ (gamma)", 1, GAMMAS, stride=5, only_when=("kernel", "RBF")),
-        File("source", "Your CSV"),
+        File("source", Phrase("Your CSV")),
     ),
     fitted.LEGEND,
     draw,

@@ -13,20 +13,21 @@ from svmlib.figures.toolkit.controls import (
     log_steps,
 )
 from svmlib.figures.toolkit.scene import Dots, Frame, Lines, Mark, Panel, Scene
+from svmlib.language.phrases import Phrase
 
 VIEW = (0, 10, 0, 10)
 GAMMA = 0.1
 HEIGHTS = (2.2, 3.6, 3.5, 4.8, 4.7, 7.4, 5.0, 4.3, 4.9, 4.6, 6.1, 6.5)
 POINTS = [(round(0.6 + 0.8 * i, 1), height, 0) for i, height in enumerate(HEIGHTS)]
-READOUT = ("support vectors", "outside the tube", "‖w‖", "duality gap")
-DESCRIPTION = "Points, the fitted function and its tube, and the ridge fit for comparison"
+READOUT = (Phrase("support vectors"), Phrase("outside the tube"), "‖w‖", Phrase("duality gap"))
+DESCRIPTION = Phrase("Points, the fitted function and its tube, and the ridge fit for comparison")
 
 
 def draw(kernel: str, epsilon: float, C: float, points: list) -> Frame:
     at = as_data(points)[0]
     if not len(at):
         panels = [Panel(DESCRIPTION, VIEW, [], ("x", "y")), _pulls(at, np.arange(0), epsilon)]
-        problem = "There is nothing to fit. Add a point, or press Reset."
+        problem = Phrase("There is nothing to fit. Add a point, or press Reset.")
         return Frame(panels, dict.fromkeys(READOUT, "—"), problem=problem)
 
     X, y = at[:, :1], at[:, 1]
@@ -50,13 +51,13 @@ def draw(kernel: str, epsilon: float, C: float, points: list) -> Frame:
         *_dots(at, model.support_),
     ]
     values = (
-        f"{len(model.support_)} of {len(y)}",
-        f"{outside.sum()} of {len(y)}",
+        fitted.out_of(len(model.support_), len(y)),
+        fitted.out_of(outside.sum(), len(y)),
         fitted.number(np.sqrt(max(beta @ K @ beta, 0))),
         "< 10⁻⁶" if model.certificate_.gap < 1e-6 else f"{model.certificate_.gap:.1e}",
     )
     pulls = _pulls(np.column_stack([residuals, beta / C]), model.support_, epsilon)
-    flat = "A level tube holds every point, so w = 0 and there is no support vector."
+    flat = Phrase("A level tube holds every point, so w = 0 and there is no support vector.")
     return Frame(
         [Panel(DESCRIPTION, VIEW, marks, ("x", "y")), pulls],
         dict(zip(READOUT, values, strict=True)),
@@ -87,29 +88,31 @@ def _pulls(at: np.ndarray, support: np.ndarray, epsilon: float) -> Panel:
     stairs = [(-reach, -1), (-epsilon, -1), (-epsilon, 0), (epsilon, 0), (epsilon, 1), (reach, 1)]
     marks = [Lines([[(-2, -2), (2, 2)]], "rival"), Lines([stairs], "boundary"), *_dots(at, support)]
     return Panel(
-        "Each point's coefficient against its residual. All lie on a staircase of three levels",
+        Phrase(
+            "Each point's coefficient against its residual. All lie on a staircase of three levels"
+        ),
         (-reach, reach, -1.6, 1.6),
         marks,
-        ("residual y − f(x)", "pull β"),
+        (Phrase("residual y − f(x)"), Phrase("pull β")),
         y_ticks={-1: "−C", 0: "0", 1: "C"},
     )
 
 
 TUBE = Scene(
     "tube",
-    "Which points hold the tube?",
+    Phrase("Which points hold the tube?"),
     (
-        Switch("kernel", "Kernel", "linear", ("linear", "RBF")),
+        Switch("kernel", Phrase("Kernel"), "linear", (Phrase("linear"), "RBF")),
         Slider("epsilon", "ε", 0.8, even_steps(0, 2.8, 0.1), stride=4),
         Slider("C", "C", 1, log_steps(0.01, 100), stride=5),
-        Draggable("points", "Point", POINTS, VIEW, editable=True, most=40),
+        Draggable("points", Phrase("Point ## of the plane"), POINTS, VIEW, editable=True, most=40),
     ),
     {
-        "ring": "support vector",
+        "ring": Phrase("support vector"),
         "boundary": "SVR",
         "margin": "f ± ε",
-        "accent": "slack",
-        "rival": "ridge",
+        "accent": Phrase("slack"),
+        "rival": Phrase("ridge"),
     },
     draw,
 )

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from svmlib.figures.toolkit import fitted
 from svmlib.figures.toolkit.controls import Given, Slider, even_steps
 from svmlib.figures.toolkit.scene import Dots, Frame, Label, Lines, Mark, Panel, Scene
+from svmlib.language.phrases import Phrase
 
 BINS = 10
 THRESHOLDS = even_steps(0, 1, 0.01)
@@ -11,7 +13,9 @@ THRESHOLDS = even_steps(0, 1, 0.01)
 
 def draw(threshold: float, miss: float, predictions: list) -> Frame:
     if len(predictions) < BINS:
-        problem = f"Pass predictions=, with {BINS} or more rows of (probability, label)."
+        problem = Phrase(
+            "Pass predictions=, with {count} or more rows of (probability, label).", count=BINS
+        )
         return Frame([_reliability([]), _costs([], 1)], {}, problem=problem)
     p, labels = np.transpose(predictions)
     bad = labels > 0
@@ -32,41 +36,46 @@ def draw(threshold: float, miss: float, predictions: list) -> Frame:
     top = 1.1 * max(value for _, value in costs)
     second: list[Mark] = [
         Lines([[(best, 0), (best, top)]], "rival"),
-        Label((best, 0.93 * top), "best in theory", (6, 0), "start"),
+        Label((best, 0.93 * top), Phrase("best in theory"), (6, 0), "start"),
         Lines([costs], "accent"),
         Dots([(threshold, cost)], "dot"),
     ]
-    readout = {
-        "bad accepted": f"{missed} of {bad.sum()}",
-        "good refused": f"{refused} of {(~bad).sum()}",
-        "accuracy": f"{1 - (missed + refused) / len(p):.1%}",
-        "cost per applicant": f"{cost:.3f}",
+    readout: dict[str, str] = {
+        Phrase("bad accepted"): fitted.out_of(missed, bad.sum()),
+        Phrase("good refused"): fitted.out_of(refused, (~bad).sum()),
+        Phrase("accuracy"): f"{1 - (missed + refused) / len(p):.1%}",
+        Phrase("cost per applicant"): f"{cost:.3f}",
     }
     return Frame([_reliability(first), _costs(second, top)], readout)
 
 
 def _reliability(marks: list[Mark]) -> Panel:
     return Panel(
-        "The share of bad risks against the predicted probability",
+        Phrase("The share of bad risks against the predicted probability"),
         (0, 1, 0, 1),
         [Lines([[(0, 0), (1, 1)]], "margin"), *marks],
-        ("predicted probability", "share that were bad"),
+        (Phrase("predicted probability"), Phrase("share that were bad")),
     )
 
 
 def _costs(marks: list[Mark], top: float) -> Panel:
-    axes = ("threshold", "cost per applicant")
-    return Panel("The average cost at each threshold", (0, 1, 0, top), marks, axes)
+    axes = (Phrase("threshold"), Phrase("cost per applicant"))
+    return Panel(Phrase("The average cost at each threshold"), (0, 1, 0, top), marks, axes)
 
 
 THRESHOLD = Scene(
     "threshold",
-    "Where should the bank draw the line?",
+    Phrase("Where should the bank draw the line?"),
     (
-        Slider("threshold", "threshold", 0.5, THRESHOLDS, stride=2),
-        Slider("miss", "cost of a bad loan", 5, even_steps(1, 10, 1)),
-        Given("predictions", "Predictions", {"probability": (0, 1), "label": (-1, 1)}),
+        Slider("threshold", Phrase("threshold"), 0.5, THRESHOLDS, stride=2),
+        Slider("miss", Phrase("cost of a bad loan"), 5, even_steps(1, 10, 1)),
+        Given("predictions", Phrase("Predictions"), {"probability": (0, 1), "label": (-1, 1)}),
     ),
-    {"boundary": "observed", "margin": "perfectly reliable", "band": "refused", "accent": "cost"},
+    {
+        "boundary": Phrase("observed"),
+        "margin": Phrase("perfectly reliable"),
+        "band": Phrase("refused ## a loan"),
+        "accent": Phrase("cost ## of mistakes"),
+    },
     draw,
 )

@@ -10,6 +10,7 @@ from svmlib.figures.toolkit import fitted
 from svmlib.figures.toolkit.contours import half_plane
 from svmlib.figures.toolkit.controls import Slider, log_steps
 from svmlib.figures.toolkit.scene import Dots, Frame, Label, Lines, Mark, Panel, Scene
+from svmlib.language.phrases import Phrase
 
 VIEW = (0, 6, 0, 6)
 CHANGES = {1 / k: f"1/{k}" for k in (36, 20, 15, 6, 4)}
@@ -36,25 +37,41 @@ def draw(C: float) -> Frame:
     ]
     ticks = {math.log10(c): text for c, text in {0.01: "0.01", **CHANGES, 1: "1"}.items()}
     ticks[math.log10(1 / 20)] = ""  # No room beside 1/15.
-    table = [("point", "α", "y·f(x)", "slack", "kind")] + [
+    table = [
+        (
+            Phrase("point ## of the plane"),
+            "α",
+            "y·f(x)",
+            Phrase("slack"),
+            Phrase("kind ## of point"),
+        )
+    ] + [
         (
             f"{i + 1}",
             fitted.number(a, 4),
             fitted.number(t),
             fitted.number(max(0, 1 - t)),
-            "α = 0" if a == 0 else "α = C" if a == C else "free",
+            "α = 0" if a == 0 else "α = C" if a == C else Phrase("free"),
         )
         for i, (a, t) in enumerate(zip(alpha, y * scores, strict=True))
     ]
     return Frame(
         [
-            Panel("The six points, the street and the band of optimal boundaries", VIEW, marks),
-            Panel("Each multiplier over C", (-2.1, 0.1, -0.1, 1.15), chart, ("C", "α / C"), ticks),
+            Panel(
+                Phrase("The six points, the street and the band of optimal boundaries"), VIEW, marks
+            ),
+            Panel(
+                Phrase("Each multiplier over C"),
+                (-2.1, 0.1, -0.1, 1.15),
+                chart,
+                ("C", "α / C"),
+                ticks,
+            ),
         ],
         {
             **fitted.readout(model, y, scores),
             "w": f"({fitted.number(w[0])}, {fitted.number(w[1])})",
-            "optimal b": fitted.interval(low, high),
+            Phrase("optimal b"): fitted.interval(low, high),
         },
         table=table,
         scores=scores,
@@ -77,8 +94,8 @@ def _paths() -> list[Mark]:
 
 SIX_POINTS = Scene(
     "six-points",
-    "The six points at every C",
+    Phrase("The six points at every C"),
     (Slider("C", "C", 0.2, STEPS, names=NAMES),),
-    {**fitted.LEGEND, "band": "optimal boundaries"},
+    {**fitted.LEGEND, "band": Phrase("optimal boundaries")},
     draw,
 )

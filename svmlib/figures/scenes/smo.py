@@ -9,7 +9,8 @@ from svmlib import data
 from svmlib.figures.toolkit import fitted
 from svmlib.figures.toolkit.contours import corners
 from svmlib.figures.toolkit.controls import Slider, Switch, even_steps
-from svmlib.figures.toolkit.scene import Dots, Frame, Label, Lines, Mark, Panel, Scene
+from svmlib.figures.toolkit.scene import Dots, Frame, Label, Lines, Mark, Panel, Scene, sentences
+from svmlib.language.phrases import Phrase
 from svmlib.solver.teaching import Step, smo_steps
 
 VIEW = (0, 10, 0, 10)
@@ -31,22 +32,27 @@ def draw(step: float, C: float, show: str) -> Frame:
     w = (now.alpha * y) @ X
     marks = fitted.straight_street(w, now.b, VIEW) if k else []
     marks += fitted.points(X, y, now.alpha > 0)
-    note = "Every multiplier starts at zero, so there is no boundary yet."
+    note: str = Phrase("Every multiplier starts at zero, so there is no boundary yet.")
     if k:
         marks += [Lines([X[[now.i, now.j]]], "accent")]
         marks += [Label(X[now.i], "i", (0, 17)), Label(X[now.j], "j", (0, -17))]
-        end = "was clipped by the box" if now.t < now.unclipped else "reached the parabola's top"
-        note = f"Step {k} {end}." + " The solver stops here." * (k == len(steps) - 1)
+        note = Phrase("Step {k} reached the parabola's top.", k=k)
+        if now.t < now.unclipped:
+            note = Phrase("Step {k} was clipped by the box.", k=k)
+        if k == len(steps) - 1:
+            note = sentences(note, Phrase("The solver stops here."))
     scores = X @ w + now.b
     second = _box(steps[k - 1].alpha, now, C) if show == "the pair" else _gaps(steps, k)
     return Frame(
-        [Panel("Twelve points, the pair that moved and the street", VIEW, marks), second],
+        [Panel(Phrase("Twelve points, the pair that moved and the street"), VIEW, marks), second],
         {
-            "margin width": fitted.number(2 / np.linalg.norm(w) if w.any() else math.inf),
-            "support vectors": f"{np.sum(now.alpha > 0)} of {len(y)}",
-            "errors": f"{np.sum(y * scores <= fitted.ROUNDING)} of {len(y)}",
-            "duality gap": fitted.number(now.primal - now.dual, 4),
-            "violation": fitted.number(now.violation, 4),
+            Phrase("margin width"): fitted.number(2 / np.linalg.norm(w) if w.any() else math.inf),
+            Phrase("support vectors"): fitted.out_of(np.sum(now.alpha > 0), len(y)),
+            Phrase("errors ## points on the wrong side"): fitted.out_of(
+                np.sum(y * scores <= fitted.ROUNDING), len(y)
+            ),
+            Phrase("duality gap"): fitted.number(now.primal - now.dual, 4),
+            Phrase("violation"): fitted.number(now.violation, 4),
         },
         note=note,
         scores=scores,
@@ -69,7 +75,9 @@ def _box(before: np.ndarray, now: Step, C: float) -> Panel:
         ]
     ticks = {0.0: "0", 1.0: "C"}
     view = (-0.35, 1.35, -0.35, 1.35)
-    return Panel("The pair of multipliers in their box", view, marks, ("αᵢ", "αⱼ"), ticks, ticks)
+    return Panel(
+        Phrase("The pair of multipliers in their box"), view, marks, ("αᵢ", "αⱼ"), ticks, ticks
+    )
 
 
 def _gaps(steps: list[Step], k: int) -> Panel:
@@ -79,17 +87,23 @@ def _gaps(steps: list[Step], k: int) -> Panel:
         marks.insert(1, Lines([gaps[: k + 1]], "accent"))
     ticks = {-4.0: "≤10⁻⁴", -2.0: "0.01", 0.0: "1", 2.0: "100"}
     view = (-0.5, LAST + 0.5, -4.3, 2.3)
-    return Panel("The duality gap at each step", view, marks, ("step", "gap"), y_ticks=ticks)
+    return Panel(
+        Phrase("The duality gap at each step"),
+        view,
+        marks,
+        (Phrase("step ## number"), Phrase("gap ## duality gap")),
+        y_ticks=ticks,
+    )
 
 
 SMO = Scene(
     "smo",
-    "SMO, step by step",
+    Phrase("SMO, step by step"),
     (
-        Slider("step", "step", 2, even_steps(0, LAST, 1), play=True, whole=True),
+        Slider("step", Phrase("step ## number"), 2, even_steps(0, LAST, 1), play=True, whole=True),
         Slider("C", "C", 1, (0.1, 0.32, 1, 3.2)),
-        Switch("show", "Show", "the pair", ("the pair", "the gap")),
+        Switch("show", Phrase("Show"), "the pair", (Phrase("the pair"), Phrase("the gap"))),
     ),
-    {**fitted.LEGEND, "accent": "this step"},
+    {**fitted.LEGEND, "accent": Phrase("this step")},
     draw,
 )

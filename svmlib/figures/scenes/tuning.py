@@ -12,6 +12,7 @@ from svmlib.figures.toolkit import fitted
 from svmlib.figures.toolkit.contours import corners
 from svmlib.figures.toolkit.controls import Slider, log_steps
 from svmlib.figures.toolkit.scene import Cell, Frame, Label, Lines, Mark, Panel, Scene
+from svmlib.language.phrases import Phrase
 
 CS, GAMMAS = log_steps(0.1, 1000)[::5], log_steps(0.01, 100)[::5]
 # The rows are in order along each moon, so folds take every fifth row.
@@ -35,12 +36,14 @@ def draw(C: float, gamma: float) -> Frame:
 
     marks = [*_tiles(), Lines([corners(_tile(C, gamma))], "boundary", closed=True)]
     x_ticks, y_ticks = ({math.log10(v): f"{v:g}" for v in values[::2]} for values in (GAMMAS, CS))
-    description = "Cross-validated accuracy over C and gamma, highest along a diagonal ridge"
+    description = Phrase(
+        "Cross-validated accuracy over C and gamma, highest along a diagonal ridge"
+    )
     heat = Panel(description, (-2.25, 2.25, -1.25, 3.25), marks, ("γ", "C"), x_ticks, y_ticks)
-    accuracy = {
-        "on training points": f"{model.score(X, y):.0%}",
-        "cross-validated": f"{validated:.0%}",
-        "on new points": f"{model.score(*new_moons()):.0%}",
+    accuracy: dict[str, str] = {
+        Phrase("on training points"): f"{model.score(X, y):.0%}",
+        Phrase("cross-validated"): f"{validated:.0%}",
+        Phrase("on new points"): f"{model.score(*new_moons()):.0%}",
     }
     return replace(frame, panels=[heat, *frame.panels], readout={**accuracy, **frame.readout})
 
@@ -67,7 +70,7 @@ def _tiles() -> list[Mark]:
 
 HEAT_MAP = Scene(
     "heat-map",
-    "Each cell is a model: click one",
+    Phrase("Each cell is a model: click one"),
     (Slider("C", "C", 1, CS), Slider("gamma", "γ (gamma)", 1, GAMMAS)),
     fitted.LEGEND,
     draw,

@@ -6,6 +6,7 @@ from svmlib import SVC, data
 from svmlib.figures.toolkit import fitted
 from svmlib.figures.toolkit.controls import Slider, even_steps, log_steps
 from svmlib.figures.toolkit.scene import Dots, Frame, Lines, Mark, Panel, Scene
+from svmlib.language.phrases import Phrase
 
 VIEW = (0, 4, 0, 4)
 
@@ -28,37 +29,46 @@ def draw(C: float, gamma: float, position: float) -> Frame:
     ]
     return Frame(
         [
-            Panel("The four points of XOR and the boundary", VIEW, marks),
-            Panel("Total slack against b", (-1.5, 1.5, -0.3, 5.3), chart, ("b", "total slack")),
+            Panel(Phrase("The four points of XOR and the boundary"), VIEW, marks),
+            Panel(
+                Phrase("Total slack against b"),
+                (-1.5, 1.5, -0.3, 5.3),
+                chart,
+                ("b", Phrase("total slack")),
+            ),
         ],
         {
             **fitted.readout(model, y, scores),
-            "each α": fitted.number(model.alpha_[0], 4),
-            "optimal b": fitted.interval(low, high),
-            "b drawn": fitted.number(b),
+            Phrase("each α"): fitted.number(model.alpha_[0], 4),
+            Phrase("optimal b"): fitted.interval(low, high),
+            Phrase("b drawn"): fitted.number(b),
         },
-        note="Every b in the band is optimal. The third slider runs from one end to the other."
+        note=Phrase(
+            "Every b in the band is optimal. The third slider runs from one end to the other."
+        )
         if high - low > fitted.ROUNDING
-        else "The points are on their margin lines, so b is fixed and the third slider is idle.",
+        else Phrase(
+            "The points are on their margin lines, so b is fixed and the third slider is idle."
+        ),
         scores=scores,
     )
 
 
 XOR = Scene(
     "xor",
-    "XOR with the RBF kernel",
+    Phrase("XOR with the RBF kernel"),
     (
         Slider("C", "C", 1, log_steps(0.1, 10), stride=2),
         Slider("gamma", "γ (gamma)", 0.5, log_steps(0.05, 5), stride=5),
         Slider(
             "position",
-            "b in band",
+            Phrase("b in band"),
             0,
             even_steps(-1, 1, 0.05),
             stride=10,
-            names={-1: "lowest", 0: "middle", 1: "highest"},
+            names={-1: Phrase("lowest"), 0: Phrase("middle"), 1: Phrase("highest")},
         ),
     ),
-    {**fitted.LEGEND, "band": "optimal b"},
+    {**fitted.LEGEND, "band": Phrase("optimal b")},
     draw,
 )

@@ -30,7 +30,8 @@ export class Figure {
 
   constructor(root) {
     this.root = root;
-    const { start, controls, plot } = JSON.parse(root.dataset.setup);
+    const { start, controls, plot, messages = {} } = JSON.parse(root.dataset.setup);
+    this.messages = messages;
     this.start = start;
     this.state = start;
     this.controls = controls;
@@ -42,7 +43,7 @@ export class Figure {
       if (control.kind === "slider") this.#wireSlider(control);
       if (control.kind === "choice") this.#wireChoice(control);
     }
-    this.addButton("Reset", () => {
+    this.addButton(this.tr("Reset"), () => {
       for (const editor of [this.points, ...this.words]) editor.reset();
       this.change(this.start);
       root.dispatchEvent(new Event("reset"));
@@ -55,9 +56,13 @@ export class Figure {
   }
 
   get hint() {
-    return [this.words.length ? "Edit the words, with spaces between them." : "", this.points.hint]
-      .join(" ")
-      .trim();
+    const editing = this.words.length ? this.tr("Edit the words, with spaces between them.") : "";
+    return [editing, this.points.hint].join(" ").trim();
+  }
+
+  /** `text` in the figure's language, with `values` in its {fields}. */
+  tr(text, values = {}) {
+    return (this.messages[text] ?? text).replace(/\{(\w+)\}/g, (_, name) => values[name]);
   }
 
   all(selector) {
@@ -112,7 +117,7 @@ export class Figure {
       try {
         this.#paint(await this.#source(this.state));
       } catch (error) {
-        this.warn(`This state could not be drawn: ${error.message}`);
+        this.warn(this.tr("This state could not be drawn: {cause}", { cause: error.message }));
       }
     }
     this.#busy = false;
@@ -146,7 +151,7 @@ export class Figure {
       const { steps } = this.controls.find((control) => control.name === name);
       input.max = nearestStep(steps, frame.ends[name] ?? steps.at(-1));
       this.#boxes[name].show(text);
-      input.setAttribute("aria-valuetext", text ?? "unused");
+      input.setAttribute("aria-valuetext", text ?? this.tr("unused"));
     }
     this.highlight(this.lit);
     this.root.dataset.frame = Number(this.root.dataset.frame) + 1;
@@ -210,7 +215,7 @@ export class Figure {
     const pause = () => {
       clearInterval(timer);
       timer = null;
-      play.textContent = "play";
+      play.textContent = this.tr("play");
     };
     const last = () => this.frame?.ends[name] ?? steps.at(-1);
     const move = (by) => {
@@ -222,7 +227,7 @@ export class Figure {
     play.onclick = () => {
       if (timer) return pause();
       if (this.state[name] === last()) this.change({ [name]: steps[0] });
-      play.textContent = "pause";
+      play.textContent = this.tr("pause");
       timer = setInterval(() => move(1), PLAY_STEP_MS);
     };
     rewind.onclick = () => this.change({ [name]: steps[0] });

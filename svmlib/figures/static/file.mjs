@@ -42,8 +42,11 @@ class FileLoader {
     const ticket = ++this.#latest;
     if (file.size > limit) {
       this.#refuse(
-        `${file.name} is over the playground's limit of ${limit / 1e6} MB. ` +
-          "Save fewer rows or columns, or use the notebook.",
+        this.figure.tr(
+          "{name} is over the playground's limit of {limit} MB. " +
+            "Save fewer rows or columns, or use the notebook.",
+          { name: file.name, limit: limit / 1e6 },
+        ),
       );
       return;
     }
@@ -55,7 +58,8 @@ class FileLoader {
     });
     if (ticket !== this.#latest) return;
     if (reader.error) {
-      this.#refuse(`${file.name} could not be opened: ${reader.error.message}`);
+      const values = { name: file.name, cause: reader.error.message };
+      this.#refuse(this.figure.tr("{name} could not be opened: {cause}", values));
       return;
     }
     this.#file = { name: file.name, base64: reader.result.split("base64,")[1] ?? "" };
@@ -64,10 +68,12 @@ class FileLoader {
 
   async #load(chosen) {
     const ticket = ++this.#latest;
-    this.message.textContent = `Reading ${this.#file.name}…`;
+    this.message.textContent = this.figure.tr("Reading {name}…", { name: this.#file.name });
     const reply = await this.figure
       .readFile({ ...this.#file, chosen })
-      .catch((error) => ({ message: `The file could not be read: ${error.message}` }));
+      .catch((error) => ({
+        message: this.figure.tr("The file could not be read: {cause}", { cause: error.message }),
+      }));
     if (ticket !== this.#latest) return;
     if (reply.state) {
       this.#shown = { file: this.#file, reply };
@@ -91,10 +97,11 @@ class FileLoader {
 
   #explain(message) {
     const { file, reply } = this.#shown ?? {};
-    const picture = file
-      ? `still shows ${reply.state.source.axes.join(" and ")} from ${file.name}`
-      : "has not changed";
-    this.message.textContent = `${message} The figure ${picture}.`;
+    const [across, up] = reply?.state.source.axes ?? [];
+    const values = { message, across, up, name: file?.name };
+    this.message.textContent = file
+      ? this.figure.tr("{message} The figure still shows {across} and {up} from {name}.", values)
+      : this.figure.tr("{message} The figure has not changed.", values);
   }
 
   #offer({ options, chosen }) {

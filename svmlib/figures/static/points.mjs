@@ -54,7 +54,8 @@ class PointEditor {
   }
 
   get hint() {
-    return this.control ? "Drag a point, or move it with the arrow keys; Enter picks the next." : "";
+    if (!this.control) return "";
+    return this.figure.tr("Drag a point, or move it with the arrow keys; Enter picks the next.");
   }
 
   get #adding() {
@@ -86,8 +87,11 @@ class PointEditor {
       handle.style.left = `${(100 * (x - left)) / (right - left)}%`;
       handle.style.top = `${(100 * (top - y)) / (top - bottom)}%`;
       const number = this.#rows.length > 1 ? ` ${index + 1}` : "";
-      const kind = label ? `, class ${label > 0 ? "+1" : "−1"}` : "";
-      handle.setAttribute("aria-label", `${this.control.label}${number}${kind}, at ${x}, ${y}`);
+      const values = { name: this.control.label + number, label: label > 0 ? "+1" : "−1", x, y };
+      const description = label
+        ? this.figure.tr("{name}, class {label}, at {x}, {y}", values)
+        : this.figure.tr("{name}, at {x}, {y}", values);
+      handle.setAttribute("aria-label", description);
     });
   }
 
@@ -188,7 +192,9 @@ class PointEditor {
     if (this.#rows.length < this.control.most) {
       this.#set([...this.#rows, this.#placed(x, y, Number(this.#tool))]);
     } else {
-      this.figure.warn(`This figure holds ${this.control.most} points. Delete one to add another.`);
+      this.figure.warn(
+        this.figure.tr("This figure holds {most} points. Delete one to add another.", this.control),
+      );
     }
   }
 }

@@ -29,8 +29,9 @@ export function sliderTakes({ steps }, value) {
 export function readings({ names, unit }, text) {
   if (Object.hasOwn(names, text.trim())) return [names[text.trim()]];
   const plain = text.replace(unit, "").normalize("NFKC").replace(/\s/g, "");
-  if (/^(∞|inf(inity)?)$/i.test(plain)) return ["inf"];
-  const signed = plain.replaceAll("−", "-").replaceAll("。", ".");
+  if (/^(∞|inf(inity)?|无穷大?)$/i.test(plain)) return ["inf"];
+  // With a Chinese input method, the keys . and / give 。 and 、.
+  const signed = plain.replaceAll("−", "-").replaceAll("。", ".").replaceAll("、", "/");
   const spellings = [signed.replaceAll(",", ".")];
   if (/^-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(signed)) spellings.push(signed.replaceAll(",", ""));
   return spellings
@@ -47,14 +48,16 @@ export class ValueBox {
    * @param {HTMLInputElement} box
    */
   constructor(figure, control, box) {
+    this.figure = figure;
     this.box = box;
     box.addEventListener("focus", () => box.select());
     box.addEventListener("change", () => {
       const values = readings(control, box.value).filter((value) => sliderTakes(control, value));
       box.value = box.defaultValue;
-      if (values.length === 1) figure.wish({ [control.name]: values[0] });
-      else if (values.length) figure.warn(`That could be ${values.join(" or ")}. Use no comma.`);
-      else figure.warn(`${control.label} takes ${describeRange(control)}.`);
+      const [first, second] = values;
+      if (values.length === 1) figure.wish({ [control.name]: first });
+      else if (!values.length) figure.warn(describeRange(figure, control));
+      else figure.warn(figure.tr("That could be {first} or {second}. Use no comma.", { first, second }));
     });
   }
 
@@ -62,14 +65,19 @@ export class ValueBox {
   show(text) {
     const isBeingTyped = this.box.matches(":focus") && this.box.value !== this.box.defaultValue;
     this.box.disabled = text === null;
-    this.box.defaultValue = text ?? "unused";
+    this.box.defaultValue = text ?? this.figure.tr("unused");
     if (!isBeingTyped) this.box.value = this.box.defaultValue;
   }
 }
 
-/** @param {SliderControl} control */
-function describeRange({ steps }) {
+/**
+ * @param {import("./figure.mjs").Figure} figure
+ * @param {SliderControl} control
+ */
+function describeRange(figure, { label, steps }) {
   const finite = steps.filter((step) => step !== "inf");
-  const range = `a number or a fraction from ${finite[0]} to ${finite.at(-1)}`;
-  return steps.includes("inf") ? `${range}, or inf` : range;
+  const range = { label, low: finite[0], high: finite.at(-1) };
+  return steps.includes("inf")
+    ? figure.tr("{label} takes a number or a fraction from {low} to {high}, or inf.", range)
+    : figure.tr("{label} takes a number or a fraction from {low} to {high}.", range);
 }

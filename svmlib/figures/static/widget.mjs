@@ -9,7 +9,7 @@ function render({ model, el }) {
     new Promise((resolve, reject) => {
       const id = Math.random();
       const timer = setTimeout(
-        () => figure.say("Waiting for the kernel. If it was restarted, run this cell again."),
+        () => figure.say(figure.tr("Waiting for the kernel. If it was restarted, run this cell again.")),
         KERNEL_PATIENCE_MS,
       );
       pending.set(id, { resolve, reject, timer });

@@ -14,11 +14,13 @@ export function splitWords(text) {
  * Why the figure cannot take these words, or "" if it can.
  * @param {WordsControl} control
  * @param {string[]} words
+ * @param {(text: string, values: object) => string} tr Needed only if the reason will be shown.
  */
-export function wordsProblem({ most, longest }, words) {
-  if (words.length > most) return `This figure holds ${most} words. Remove ${words.length - most}.`;
-  const long = words.findIndex((word) => [...word].length > longest);
-  return long < 0 ? "" : `Word ${long + 1} has more than ${longest} letters. Shorten it.`;
+export function wordsProblem({ most, longest }, words, tr = String) {
+  const extra = words.length - most;
+  if (extra > 0) return tr("This figure holds {most} words. Remove {extra}.", { most, extra });
+  const number = 1 + words.findIndex((word) => [...word].length > longest);
+  return number ? tr("Word {number} has more than {longest} letters. Shorten it.", { number, longest }) : "";
 }
 
 /** A line of words that the reader edits. Each keystroke redraws the figure. */
@@ -35,14 +37,17 @@ export class WordEditor {
     this.name = control.name;
     /** @type {HTMLInputElement} */
     this.box = figure.root.querySelector(`input[name="${control.name}"]`);
-    this.box.addEventListener("input", () => {
+    const read = () => {
       const words = splitWords(this.box.value);
-      const problem = wordsProblem(control, words);
+      const problem = wordsProblem(control, words, figure.tr.bind(figure));
       this.#complain(problem);
       if (problem) return;
       this.#accepted = words.join(" ");
       figure.change({ [control.name]: words });
-    });
+    };
+    // What an input method is still composing, such as pinyin, is not yet a word.
+    this.box.addEventListener("input", (event) => /** @type {InputEvent} */ (event).isComposing || read());
+    this.box.addEventListener("compositionend", read);
   }
 
   /** What is being typed stays, unless the words were changed from elsewhere. */

@@ -7,33 +7,42 @@ import numpy as np
 from svmlib import SVC, NotSeparableError, OneClassSVM
 from svmlib.figures.toolkit.contours import corners, half_plane, outlines
 from svmlib.figures.toolkit.scene import Dots, Frame, Lines, Mark, Panel, View
+from svmlib.language.phrases import Phrase
 
 GRID = 120
 ROUNDING = 1e-9
 LEGEND = {
-    "positive": "class +1",
-    "negative": "class −1",
-    "ring": "support vector",
+    "positive": Phrase("class +1"),
+    "negative": Phrase("class −1"),
+    "ring": Phrase("support vector"),
     "boundary": "f = 0",
     "margin": "f = ±1",
 }
-NO_READOUT = dict.fromkeys(("margin width", "support vectors", "errors", "duality gap"), "—")
+NO_READOUT: dict[str, str] = dict.fromkeys(
+    (
+        Phrase("margin width"),
+        Phrase("support vectors"),
+        Phrase("errors ## points on the wrong side"),
+        Phrase("duality gap"),
+    ),
+    "—",
+)
 
 
 def try_fit(model: SVC, X: np.ndarray, y: np.ndarray) -> str:
     """Fit the model and return "", or say in the reader's terms why there is nothing to fit."""
     if len(set(y.tolist())) < 2:
-        return "A boundary needs a point of each class. Add one, or press Reset."
+        return Phrase("A boundary needs a point of each class. Add one, or press Reset.")
     try:
         model.fit(X, y)
     except NotSeparableError:
-        return "Nothing flat separates these classes, so there is no hard margin."
+        return Phrase("Nothing flat separates these classes, so there is no hard margin.")
     return ""
 
 
 def frame(model: SVC, X: np.ndarray, y: np.ndarray, view: View, axes: tuple[str, str]) -> Frame:
     """Fit the model and show it, in one panel."""
-    description = "Two classes, the boundary between them and its margin lines"
+    description = Phrase("Two classes, the boundary between them and its margin lines")
     if problem := try_fit(model, X, y):
         panel = Panel(description, view, points(X, y), axes)
         return Frame([panel], NO_READOUT, problem=problem)
@@ -50,15 +59,19 @@ def one_sided(model: SVC, scores: np.ndarray) -> str:
     if scores.min() < -ROUNDING and scores.max() > ROUNDING:
         return ""
     if np.abs(scores).max() <= ROUNDING:
-        verdict = "every point scores 0 and neither class is favoured"
+        verdict = Phrase("every point scores 0 and neither class is favoured")
     else:
-        verdict = f"every point is called {'+1' if scores.sum() > 0 else '−1'}"
+        verdict = Phrase("every point is called {label}", label="+1" if scores.sum() > 0 else "−1")
     if math.isinf(model.margin_):
-        return (
-            f"Here w = 0, so f is the same everywhere and {verdict}. No boundary that this "
-            "kernel can draw would lower the total slack."
+        return Phrase(
+            "Here w = 0, so f is the same everywhere and {verdict}. No boundary that this "
+            "kernel can draw would lower the total slack.",
+            verdict=verdict,
         )
-    return f"At these settings the boundary does not pass between the points, so {verdict}."
+    return Phrase(
+        "At these settings the boundary does not pass between the points, so {verdict}.",
+        verdict=verdict,
+    )
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -68,15 +81,21 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def interval(low: float, high: float) -> str:
-    return f"{number(low)} to {number(high)}" if high - low > ROUNDING else number(low)
+    if high - low <= ROUNDING:
+        return number(low)
+    return Phrase("{low} to {high}", low=number(low), high=number(high))
+
+
+def out_of(count: object, total: object) -> str:
+    return Phrase("{count} of {total}", count=count, total=total)
 
 
 def readout(model: SVC, y: np.ndarray, scores: np.ndarray) -> dict[str, str]:
     gap = model.certificate_.gap
     values = (
         number(model.margin_),
-        f"{len(model.support_)} of {len(y)}",
-        f"{np.sum(y * scores <= ROUNDING)} of {len(y)}",
+        out_of(len(model.support_), len(y)),
+        out_of(np.sum(y * scores <= ROUNDING), len(y)),
         "< 10⁻⁶" if gap < 1e-6 else f"{gap:.1e}",  # Smaller gaps are rounding, and would flicker.
     )
     return dict(zip(NO_READOUT, values, strict=True))

@@ -1,4 +1,7 @@
-"""A scene is a pure function from the state of its controls to a frame of drawing data."""
+"""A scene is a pure function from the state of its controls to a frame of drawing data.
+
+Its words are `Phrase`s: English to code that reads them, and translated as the frame is drawn.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmlib.figures.toolkit.controls import Control
+from svmlib.language.phrases import Phrase
 
 View = tuple[float, float, float, float]  # left, right, bottom, top
 State = dict[str, Any]
@@ -102,3 +106,10 @@ class Scene:
 
     def frame(self, **changes: Any) -> Frame:
         return self.draw(**self.state(changes))
+
+
+def sentences(first: str, *more: str) -> str:
+    """Sentences in a row. Not every language puts a space between them."""
+    for second in more:
+        first = Phrase("{first} {second} ## two sentences", first=first, second=second)
+    return first

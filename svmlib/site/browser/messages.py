@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from svmlib.language import ENGLISH, LANGUAGES, catalogues
+from svmlib.language import ENGLISH, LANGUAGES, catalogues, pictures
 
 STATIC = Path(__file__).parents[1] / "static"
 OTHER_LANGUAGES = [language for language in LANGUAGES if language != ENGLISH]
@@ -12,6 +12,7 @@ SCRIPT = "messages.js"
 OF_SCRIPTS = ("code/site.static",)
 NOT_OF_PYTHON = (
     *OF_SCRIPTS,
+    "code/figures.static",
     "code/grading.marking",
     "code/grading.otter",
     "code/site.commands",
@@ -35,7 +36,11 @@ def python_files(language: str, with_exercises: bool = True) -> list[tuple[str, 
     messages = _as_json(
         language, lambda name: catalogues.is_spoken_by_code(name) and not name.startswith(left_out)
     )
-    return [(f"svmlib/language/{language}/{catalogues.COMPILED}", messages.encode())]
+    files = {
+        catalogues.COMPILED: messages,
+        pictures.COMPILED: _as_json(language, lambda name: name == pictures.CATALOGUE),
+    }
+    return [(f"svmlib/language/{language}/{name}", text.encode()) for name, text in files.items()]
 
 
 def classic_script(source: str) -> str:

@@ -14,6 +14,7 @@ from sphinx.errors import ExtensionError
 from svmlib.figures import scenes
 from svmlib.figures.drawing import assets, markup
 from svmlib.figures.toolkit.scene import Scene, State
+from svmlib.language import LANGUAGES, catalogues, current_language
 from svmlib.site.browser import downloads, frames, messages, runtime
 from svmlib.site.extensions import outputs
 
@@ -75,13 +76,22 @@ def _prepare_figures(app: Sphinx, doctree: nodes.document, _docname: str) -> Non
 
 def _stored_frames(app: Sphinx, scene: Scene, start: State) -> str:
     """The figure's frames as JSON, drawn only if no earlier build has kept them."""
-    digest = hashlib.sha256(repr(start).encode()).hexdigest()[:12]
-    path = Path(app.config.nb_execution_cache_path, f"{scene.name}-{digest}.json")
-    if not path.exists():
-        draft = path.with_suffix(".draft")
-        draft.write_text(json.dumps(frames.precompute(scene, start), separators=(",", ":")))
-        draft.replace(path)
-    return path.read_text()
+    cache = Path(app.config.nb_execution_cache_path)
+    paths = {language: cache / _frames_name(scene, start, language) for language in LANGUAGES}
+    if not paths[current_language()].exists():
+        missing = [language for language, path in paths.items() if not path.exists()]
+        for language, stored in frames.precompute_in(missing, scene, start).items():
+            draft = paths[language].with_suffix(".draft")
+            draft.write_text(json.dumps(stored, separators=(",", ":")))
+            draft.replace(paths[language])
+    return paths[current_language()].read_text()
+
+
+def _frames_name(scene: Scene, start: State, language: str) -> str:
+    """It changes with the figures' words, so that a new translation is drawn afresh."""
+    words = sorted((catalogues.FOLDER / language).glob("code/figures*.po"))
+    digest = hashlib.sha256(b"".join([repr(start).encode(), *map(Path.read_bytes, words)]))
+    return f"{scene.name}-{digest.hexdigest()[:12]}.json"
 
 
 def _add_scripts(app: Sphinx, _page: str, _template: str, _context: dict, doctree: Any) -> None:

@@ -142,7 +142,7 @@ def _write_out_controls(article: Tag) -> None:
     """A control that holds something to read becomes text."""
     for box in article.select(".svm-figure input[type=text]"):
         box.name, box.string = "span", str(box["value"])
-        box.attrs = {"class": "unused" if box.string == "unused" else "setting"}
+        box.attrs = {"class": "unused" if box.has_attr("disabled") else "setting"}
     for chosen in article.select(".svm-figure [aria-pressed=true]:not([name=tool])"):
         chosen.name, chosen.attrs = "span", {"class": "setting"}
     for form in article.select(".svm-exercise form"):

@@ -128,7 +128,7 @@ function live(figure) {
 /** @param {HTMLElement} figure */
 function settings(figure) {
   const controls = figure.querySelectorAll(
-    ".svm-value:not([value=unused]), .svm-words input, [aria-pressed=true]:not([name=tool])",
+    ".svm-value:not([disabled]), .svm-words input, [aria-pressed=true]:not([name=tool])",
   );
   return [...controls].map((control) => {
     const name = control.closest(".svm-slider, .svm-words, .svm-choice")?.querySelector("span");

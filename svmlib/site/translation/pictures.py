@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jupyter_cache import get_cache
 
-from svmlib.language.pictures import METADATA_KEY, entry_for
+from svmlib.language.pictures import METADATA_KEY
 
 
 def picture_originals(book: Path, cache: Path) -> list[str]:
@@ -17,7 +17,5 @@ def picture_originals(book: Path, cache: Path) -> list[str]:
         except KeyError:
             raise LookupError(f"{path.name} has not run since it changed. Run make html.") from None
         for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
-            entries += map(
-                entry_for, output.get("metadata", {}).get(METADATA_KEY, {}).get("words", ())
-            )
+            entries += output.get("metadata", {}).get(METADATA_KEY, {}).get("words", ())
     return list(dict.fromkeys(entries))

@@ -132,8 +132,8 @@ def test_a_picture_is_worded_as_matplotlibs_is_and_a_users_labels_stay():
         ax = Axes()
         ax.plot([1], label="12 points")
         ax.set(title="Contours of $D$", xlabel="my own words")
-        ax.set_xticks([0], ["spam"])
+        ax.set_xticks([0], ["logistic"])
         ax.set_yticks([1], ["$5 or $6 loss"], parse_math=False)
         ax.legend()
         words = set(ElementTree.fromstring(ax.html()).itertext())
-    assert words == {"12 个点", "D 的等高线", "my own words", "垃圾邮件", "$5 or $6 loss"}
+    assert words == {"12 个点", "D 的等高线", "my own words", "逻辑回归", "$5 or $6 loss"}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Self
 
-from svmlib.language import tr
+from svmlib.language import pictures, tr
 from svmlib.site.browser.cells.stand_ins.absent import AbsentError
 from svmlib.site.browser.cells.stand_ins.picture import Layer, Scale, plain, plot_html
 from svmlib.site.browser.cells.stand_ins.styles import ignored
@@ -118,6 +118,6 @@ def _is_log(kind: str) -> bool:
 
 def _ticks(places: list[float], labels: Any, style: dict[str, Any]) -> dict[float, str]:
     labels = [f"{at:g}" for at in places] if labels is None else labels
-    return dict(
-        zip(places, map(plain if style.get("parse_math", True) else str, labels), strict=True)
-    )
+    is_typed = not style.get("parse_math", True)
+    texts = [str(label) if is_typed else plain(label, pictures.TICK) for label in labels]
+    return dict(zip(places, texts, strict=True))

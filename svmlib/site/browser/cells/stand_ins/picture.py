@@ -89,7 +89,7 @@ class Layer:
     label: str = ""
 
 
-def plain(text: object) -> str:
+def plain(text: object, kind: str = "") -> str:
     """A label with simple formulas, such as `$\\alpha_1$`, as plain text in the page's language."""
 
     def greek(command: re.Match[str]) -> str:
@@ -103,7 +103,7 @@ def plain(text: object) -> str:
         words = re.sub(r"_([\dij])", lambda index: index[1].translate(SUBSCRIPTS), words)
         return re.sub(r"[{}]", "", words)
 
-    return re.sub(r"\$([^$]+)\$", formula, pictures.translated(str(text)))
+    return re.sub(r"\$([^$]+)\$", formula, pictures.translated(str(text), kind))
 
 
 def plot_html(
