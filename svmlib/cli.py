@@ -59,6 +59,8 @@ def _parser() -> argparse.ArgumentParser:
         "what is missing.",
     )
     init.add_argument("folder", metavar="DIR", type=Path, help="a folder, made if need be")
+    spoken = "of the notebooks (en, or that of the book already in DIR)"
+    init.add_argument("--lang", dest="language", choices=LANGUAGES, help=spoken)
 
     _add_lab(
         command(

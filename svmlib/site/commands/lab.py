@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from svmlib.language import speaking
 from svmlib.site.commands import environment
-from svmlib.site.commands.folder import find_book
+from svmlib.site.commands.folder import find_book, language_of
 from svmlib.site.commands.serve import HOST, listen
 
 # Its name puts it first in the list of files.
@@ -20,7 +21,8 @@ def lab(folder: Path, port: int | None, browser: bool, allow_root: bool) -> int:
         f"--LabApp.default_url=/lab/tree/{START_PAGE}",
     ]
     if port is not None:
-        with listen(port, book) as trial:  # JupyterLab would quietly move to another port.
+        # JupyterLab would quietly move to another port.
+        with speaking(language_of(book)), listen(port, book) as trial:
             options.append(f"--ServerApp.port={trial.server_address[1]}")
     if not browser:
         options.append("--no-browser")

@@ -20,19 +20,20 @@ import traitlets
 import yaml
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 
+from svmlib.language import speaking, tr, translatable
 from svmlib.site.commands import pictures
-from svmlib.site.commands.folder import installed_book
+from svmlib.site.commands.folder import installed_book, language_of
 from svmlib.site.commands.lab import START_PAGE
+from svmlib.site.translation.anchors import ANCHOR
 
-NOT_DRAWN = "This picture is not drawn yet. Run the cells down to this one to see it."
+NOT_DRAWN = translatable("This picture is not drawn yet. Run the cells down to this one to see it.")
 OPENED = datetime.now(UTC)
-INTRODUCTION = """\
+INTRODUCTION = translatable("""\
 # Start here
 
 These are the pages of the book, in reading order. The first time that you open a chapter, it
 takes some seconds to draw its pictures. To move its figures and answer its exercises, choose
-**Run ▸ Run All Cells**. Your files change only when you edit, run or save them.
-"""
+**Run ▸ Run All Cells**. Your files change only when you edit, run or save them.""")
 
 
 class BookContents(AsyncLargeFileManager):
@@ -82,20 +83,23 @@ class BookContents(AsyncLargeFileManager):
         waiting = [(k, cell) for k, cell in untouched if pictures.lacks_pictures(cell)]
         if not waiting:
             return
-        drawn = await self._pictures_of(chapter)
-        notice = nbformat.v4.new_output("display_data", {"text/plain": NOT_DRAWN})
+        language = language_of(Path(self.root_dir))
+        drawn = await self._pictures_of(chapter, language)
+        with speaking(language):
+            notice = nbformat.v4.new_output("display_data", {"text/plain": tr(NOT_DRAWN)})
         for k, cell in waiting:
             printed = [output for output in cell.outputs if output.output_type == "stream"]
             cell.outputs = nbformat.from_dict(drawn.get(k, [*printed, notice]))
         for _, cell in untouched:
             cell.metadata.trusted = True  # Otherwise JupyterLab shows no SVG.
 
-    async def _pictures_of(self, chapter: Path) -> dict[int, pictures.Outputs]:
-        target = pictures.kept_at(chapter)
+    async def _pictures_of(self, chapter: Path, language: str) -> dict[int, pictures.Outputs]:
+        target = pictures.kept_at(chapter, language)
         earlier = self._drawing.get(target)
         if not target.exists() and (earlier is None or earlier.poll() is not None):
             # A process of its own, since nbclient would take over the server's Ctrl-C.
-            command = [sys.executable, "-P", "-m", pictures.__name__, str(chapter), str(target)]
+            command = [sys.executable, "-P", "-m", pictures.__name__]
+            command += [str(chapter), str(target), language]
             process = self._drawing[target] = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
             )
@@ -111,7 +115,8 @@ class BookContents(AsyncLargeFileManager):
 def start_page(book: Path) -> str:
     """The pages that the book's _toc.yml lists, as Markdown."""
     contents = yaml.safe_load((book / "_toc.yml").read_bytes())
-    lines = [INTRODUCTION, *_link(book, contents["root"])]
+    with speaking(language_of(book)):
+        lines = [tr(INTRODUCTION) + "\n", *_link(book, contents["root"])]
     for part in contents.get("parts", [contents]):
         if "caption" in part:
             lines.append(f"\n## {part['caption']}\n")
@@ -136,4 +141,5 @@ def _title(path: Path) -> str:
             text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     except ValueError:  # One damaged file must not take the start page with it.
         text = ""
-    return found[1] if (found := re.search(r"(?m)^# +(.+)", text)) else path.name
+    found = re.search(r"(?m)^# +(.+)", text)
+    return ANCHOR.sub("", found[1]) if found else path.name

@@ -1,7 +1,8 @@
 """A chapter's pictures. Notebooks store text only, so a copy is run in a scratch folder.
 
-`python -m svmlib.site.commands.pictures CHAPTER TARGET` does that. It writes TARGET's draft after
-each cell, so that a slow chapter can open with its first pictures, and TARGET itself at the end.
+`python -m svmlib.site.commands.pictures CHAPTER TARGET LANGUAGE` does that. It writes TARGET's
+draft after each cell, so that a slow chapter can open with its first pictures, and TARGET itself at
+the end.
 """
 
 import hashlib
@@ -15,6 +16,8 @@ import nbformat
 
 import svmlib
 from svmlib.data.sets.downloads import cache_folder
+from svmlib.language import ENGLISH, catalogues
+from svmlib.site.translation.layout import folder_of
 
 Outputs = list[dict[str, Any]]
 # A widget's view needs the kernel that made it. Its still picture does not.
@@ -27,13 +30,15 @@ def lacks_pictures(cell: Any) -> bool:
     return any(set(data) == {"text/plain"} and data["text/plain"][:1] == "<" for data in shown)
 
 
-def kept_at(chapter: Path) -> Path:
+def kept_at(chapter: Path, language: str = ENGLISH) -> Path:
     """Where the pictures that today's svmlib draws for this chapter are kept."""
     digest = hashlib.sha256()
     package = Path(svmlib.__path__[0])
-    for path in [chapter, *sorted([*package.rglob("*.py"), *package.rglob("*.json")])]:
+    words = (catalogues.FOLDER / language).rglob("*.po")
+    for path in [chapter, *sorted([*package.rglob("*.py"), *package.rglob("*.json"), *words])]:
         digest.update(path.read_bytes())
-    return cache_folder() / "pictures" / f"{chapter.stem}.{digest.hexdigest()[:12]}.json"
+    folder = cache_folder() / "pictures" / folder_of(language)
+    return folder / f"{chapter.stem}.{digest.hexdigest()[:12]}.json"
 
 
 def drawn_so_far(target: Path) -> dict[int, Outputs]:
@@ -44,7 +49,7 @@ def drawn_so_far(target: Path) -> dict[int, Outputs]:
     return {}
 
 
-def draw(chapter: Path, target: Path) -> None:
+def draw(chapter: Path, target: Path, language: str = ENGLISH) -> None:
     from nbclient import NotebookClient
 
     notebook = nbformat.read(chapter, 4)
@@ -67,10 +72,12 @@ def draw(chapter: Path, target: Path) -> None:
             drawn[cell_index] = cell.outputs
             save(target.with_suffix(".draft"))
 
+    for first in [cell for cell in notebook.cells if cell.cell_type == "code"][:1]:
+        first.source = f"import svmlib\nsvmlib.use_language({language!r})\n{first.source}"
     with tempfile.TemporaryDirectory(prefix="svmlib", ignore_cleanup_errors=True) as scratch:
         NotebookClient(notebook, on_cell_executed=keep).execute(cwd=scratch)
     save(target)
 
 
 if __name__ == "__main__":
-    draw(*map(Path, sys.argv[1:]))
+    draw(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])

@@ -10,9 +10,11 @@ from pathlib import Path
 from socketserver import ThreadingTCPServer
 from typing import Any
 
+from svmlib.language import ENGLISH, speaking, tr
 from svmlib.site.commands.build import SITE, build_site
-from svmlib.site.commands.folder import find_book, quoted
+from svmlib.site.commands.folder import find_book, language_of, quoted
 from svmlib.site.errors import BookError
+from svmlib.site.translation.layout import folder_of
 
 HOST = "127.0.0.1"
 
@@ -51,17 +53,21 @@ class _Server(ThreadingTCPServer):
 
 
 def serve(folder: Path, port: int, rebuild: bool, language: str | None = None) -> int:
-    book = find_book(folder)
-    # The port is taken first, so that a busy one is not found after a long build.
-    with listen(port, book / SITE) as server:
-        if rebuild:
-            build_site(book, strict=False, only=language)
-        elif not (book / SITE / "index.html").is_file():
-            raise BookError(f"The site is not built yet. Run: svmlib build {quoted(folder)}")
-        address = f"http://{HOST}:{server.server_address[1]}/"
-        with contextlib.suppress(KeyboardInterrupt):
-            print(f"The book is at {address} (Ctrl+C stops the server)", flush=True)
-            server.serve_forever()
+    with speaking(language or language_of(folder)):
+        book = find_book(folder)
+        # The port is taken first, so that a busy one is not found after a long build.
+        with listen(port, book / SITE) as server:
+            if rebuild:
+                build_site(book, strict=False, only=language)
+            edition = folder_of(language or ENGLISH)
+            if not (book / SITE / edition / "index.html").is_file():
+                problem = tr("The site is not built yet. Run: svmlib build {folder}")
+                raise BookError(problem.format(folder=quoted(folder)))
+            address = f"http://{HOST}:{server.server_address[1]}/{edition}"
+            with contextlib.suppress(KeyboardInterrupt):
+                said = tr("The book is at {address} (Ctrl+C stops the server)", address=address)
+                print(said, flush=True)
+                server.serve_forever()
     return 0
 
 
@@ -69,8 +75,13 @@ def listen(port: int, directory: Path) -> ThreadingTCPServer:
     try:
         return _Server((HOST, port), partial(_Handler, directory=str(directory)))
     except OSError as error:
-        state = "is in use" if error.errno == errno.EADDRINUSE else f"is closed to us ({error})"
         other = port + 1 if 1024 <= port < 65535 else 8000
-        raise BookError(
-            f"Port {port} {state}. Choose another: --port {other} (with make, PORT={other})"
-        ) from None
+        problem = (
+            tr("Port {port} is in use. Choose another: --port {other} (with make, PORT={other})")
+            if error.errno == errno.EADDRINUSE
+            else tr(
+                "Port {port} is closed to us ({error}). "
+                "Choose another: --port {other} (with make, PORT={other})"
+            )
+        )
+        raise BookError(problem.format(port=port, error=error, other=other)) from None

@@ -10,6 +10,8 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
+from svmlib.language import tr
+
 PAGE = "licences"
 LICENCES = Path(__file__).parent / "licences"
 PARTS = tomllib.loads((LICENCES / "parts.toml").read_text(encoding="utf-8"))["part"]
@@ -25,7 +27,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
 def _make_page(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     static = Path(app.outdir, "_static")
     parts = [part | {"texts": list(_licence_texts(part, static))} for part in PARTS]
-    yield PAGE, {"title": "Licences", "parts": parts}, "svm-licences.html"
+    yield PAGE, {"title": tr("Licences"), "parts": parts}, "svm-licences.html"
 
 
 def as_text(static: Path) -> str:
@@ -41,6 +43,8 @@ def as_text(static: Path) -> str:
 def _licence_texts(part: dict[str, Any], static: Path) -> Iterator[str]:
     for name in part.get("texts", ()):
         yield (LICENCES / f"{name}.txt").read_text(encoding="utf-8")
+    if "beside" in part:
+        yield (Path(__file__).parents[2] / part["beside"]).read_text(encoding="utf-8")
     for path in (importlib.metadata.files(part["package"]) or ()) if "package" in part else ():
         if LICENCE_FILE.search(path.as_posix()):
             yield path.read_text(encoding="utf-8")

@@ -22,7 +22,8 @@ from svmlib.site.translation.layout import folder_of
 EDITION, WORKER = "offline.json", "offline-worker.js"
 OURS = "_static/svmlib/"
 LOADED = re.compile(
-    r'<(?:script|img|link(?! rel="(?:next|prev|index|search)"))\b[^>]*? (?:src|href)="([^"]+)"'
+    r'<(?:script|img|link(?! rel="(?:next|prev|index|search|alternate)"))'
+    r'\b[^>]*? (?:src|href)="([^"]+)"'
 )
 # No page names these: scripts and styles fetch them.
 FETCHED_LATER = (

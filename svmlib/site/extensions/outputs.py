@@ -72,5 +72,6 @@ def _files(folder: Path) -> list[Path]:
 def _digest(files: Iterable[Path]) -> str:
     digest = hashlib.sha256(" ".join(map(version, LIBRARIES)).encode())
     for path in files:
-        digest.update(path.name.encode() + path.read_bytes())
+        is_of_one_page = path.match("chapters/*.po")  # Which notices its changes by itself.
+        digest.update(path.name.encode() + (b"" if is_of_one_page else path.read_bytes()))
     return digest.hexdigest()[:12]

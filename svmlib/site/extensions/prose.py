@@ -14,12 +14,12 @@ from sphinx.config import Config
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 
-from svmlib.site.extensions import anchors, editions, fit_page, lecture, notices, pdf_link, search
+from svmlib.site.extensions import editions, fit_page, lecture, mentions, notices, pdf_link, search
 from svmlib.site.translation.anchors import LONG_TABLE_ROWS, row_anchor
 
-EQUATION_TAG = re.compile(r"\\tag\{(\w+\.\d+)\}")
-EQUATION_MENTION = re.compile(r"([(（](?:[A-Z]|[1-9]\d?)\.\d+[)）])")
-CAPTION = re.compile(r"(?:Figure|图) (\w+\.\d+)(?:\.|(?<=图 ...) |(?<=图 ....) )")
+# What may not start a line, and what may not end one.
+CLOSING = re.compile(r"[，。、；：？！）”]+|[,.:;?)]")
+OPENING = re.compile(r"[（“]+$")
 TEMPLATES = Path(__file__).parent / "templates"
 
 logger = logging.getLogger(__name__)
@@ -27,11 +27,9 @@ logger = logging.getLogger(__name__)
 
 def setup(app: Sphinx) -> dict[str, Any]:
     # A book folder keeps the _config.yml that it was made with, which does not name these.
-    for extension in (anchors, editions, search, notices, lecture, pdf_link, fit_page):
+    for extension in (editions, mentions, search, notices, lecture, pdf_link, fit_page):
         app.setup_extension(extension.__name__)
     app.connect("config-inited", _configure)
-    app.connect("doctree-read", _number_equations)
-    app.connect("env-purge-doc", _forget_equations)
     app.add_post_transform(BookFinish)
     app.connect("html-page-context", _drop_thebe)
     app.add_css_file("svmlib/book.css")
@@ -47,51 +45,19 @@ def _configure(_app: Sphinx, config: Config) -> None:
     menu.setdefault("settings", {}).setdefault("inTabOrder", False)
 
 
-def _equations(env: Any) -> dict[str, str]:
-    """The page of each numbered equation."""
-    return vars(env).setdefault("svm_equations", {})
-
-
-def _forget_equations(_app: Sphinx, env: Any, docname: str) -> None:
-    env.svm_equations = {tag: page for tag, page in _equations(env).items() if page != docname}
-
-
-def _number_equations(app: Sphinx, doctree: nodes.document) -> None:
-    """Set the number beside the formula. Inside it, it would scroll out of sight on a phone."""
-    for block in list(doctree.findall(nodes.math_block)):
-        if not (found := EQUATION_TAG.search(block.astext())):
-            continue
-        tag = found[1]
-        if tag in _equations(app.env):
-            logger.warning(f"Two equations are numbered ({tag}).", location=block)
-        _equations(app.env)[tag] = app.env.docname
-        formula = EQUATION_TAG.sub("", block.astext()).strip()
-        row = nodes.container(classes=["svm-equation"], ids=[f"equation-{tag}"], is_div=True)
-        row += nodes.math_block(formula, formula, **block.attributes)
-        link = nodes.reference("", f"({tag})", refuri=f"#equation-{tag}", classes=["svm-tag"])
-        row += nodes.inline("", "", link)
-        block.replace_self(row)
-
-
 class BookFinish(SphinxPostTransform):
     default_priority = 50  # After myst-nb has chosen which form of each output to show.
 
     def run(self, **_options: Any) -> None:
-        for paragraph in self.document.findall(nodes.paragraph):
-            if CAPTION.match(paragraph.astext()):
-                paragraph["classes"].append("svm-caption")
-        for text in list(self.document.findall(nodes.Text)):
-            if isinstance(text.parent, nodes.paragraph) and EQUATION_MENTION.search(text):
-                text.parent.replace(text, self._link_equations(text))
         for formula in list(self.document.findall(nodes.math)):
             _keep_with_punctuation(formula)
         for cell in self.document.findall(nodes.container):
             if cell.get("nb_element") == "cell_code":
                 self._describe_plots(cell)
-        self._name_plots()
+        self._mark_captions(self._name_plots())
         self._name_rows()
 
-    def _name_plots(self) -> None:
+    def _name_plots(self) -> set[str]:
         """Give each cell's plots an anchor: their caption's number, or else their place."""
         anchors: set[str] = set()
         for output in self.document.findall(nodes.container):
@@ -100,14 +66,27 @@ class BookFinish(SphinxPostTransform):
             cell = output
             while cell.get("nb_element") != "cell_code":
                 cell = cell.parent
-            after = cell.next_node(descend=False, siblings=True)
-            caption = CAPTION.match(after.astext()) if after else None
-            anchor = f"figure-{caption[1]}" if caption else ""
+            number = mentions.caption_number(cell.next_node(descend=False, siblings=True))
+            anchor = f"figure-{number}" if number else ""
             if not anchor or anchor in anchors:
                 anchor = f"figure-plot-{len(anchors) + 1}"
             anchors.add(anchor)
             output["ids"].insert(0, anchor)
             output["classes"].append("svm-plots")
+        return anchors
+
+    def _mark_captions(self, taken: set[str]) -> None:
+        """A caption's number leads to the output above it, or else to the caption."""
+        for paragraph in self.document.findall(nodes.paragraph):
+            if not (number := mentions.caption_number(paragraph)):
+                continue
+            paragraph["classes"].append("svm-caption")
+            if (anchor := f"figure-{number}") not in taken:
+                taken.add(anchor)
+                above = paragraph.previous_sibling()
+                parts = above.findall(nodes.container) if isinstance(above, nodes.Element) else ()
+                outputs = [part for part in parts if part.get("nb_element") == "cell_code_output"]
+                (outputs[0] if outputs else paragraph)["ids"].append(anchor)
 
     def _name_rows(self) -> None:
         """Give each row of a long table, such as the glossary, an anchor for search to lead to."""
@@ -119,18 +98,6 @@ class BookFinish(SphinxPostTransform):
                     anchor += f"-{number}"
                 taken.add(anchor)
                 row["ids"].append(anchor)
-
-    def _link_equations(self, text: nodes.Text) -> list[nodes.Node]:
-        linked: list[nodes.Node] = []
-        for k, part in enumerate(EQUATION_MENTION.split(text)):
-            if k % 2 == 0:
-                linked.append(nodes.Text(part))
-            elif page := _equations(self.env).get(tag := part[1:-1]):
-                address = self.app.builder.get_relative_uri(self.env.docname, page)
-                linked.append(nodes.reference("", part, refuri=f"{address}#equation-{tag}"))
-            else:
-                logger.warning(f"No equation is numbered ({tag}).", location=text.parent)
-        return linked
 
     def _describe_plots(self, cell: nodes.container) -> None:
         images = list(cell.findall(nodes.image))
@@ -144,12 +111,22 @@ class BookFinish(SphinxPostTransform):
 
 def _keep_with_punctuation(formula: nodes.math) -> None:
     """A browser would happily start a line with the comma that follows a formula."""
-    after = formula.next_node(descend=False, siblings=True)
-    if isinstance(after, nodes.Text) and after.parent is formula.parent and after[:1] in ",.:;?)":
-        joined = nodes.inline("", "", formula.deepcopy(), nodes.Text(after[:1]))
-        joined["classes"].append("svm-unbroken")
-        siblings, place = formula.parent, formula.parent.index(formula)
-        siblings[place : place + 2] = [joined, nodes.Text(after[1:])]
+    siblings, place = formula.parent, formula.parent.index(formula)
+    before, after = _text_at(siblings, place - 1), _text_at(siblings, place + 1)
+    joined = nodes.inline("", "", formula.deepcopy(), classes=["svm-unbroken"])
+    if opening := OPENING.search(before):
+        joined.insert(0, nodes.Text(opening[0]))
+        siblings[place - 1] = nodes.Text(before[: opening.start()])
+    if closing := CLOSING.match(after):
+        joined.append(nodes.Text(closing[0]))
+        siblings[place + 1] = nodes.Text(after[closing.end() :])
+    if opening or closing:
+        siblings[place] = joined
+
+
+def _text_at(parent: nodes.Element, place: int) -> str:
+    is_text = 0 <= place < len(parent) and isinstance(parent[place], nodes.Text)
+    return str(parent[place]) if is_text else ""
 
 
 def _drop_thebe(_app: Sphinx, _page: str, _template: str, context: dict, _doctree: Any) -> None:

@@ -22,7 +22,8 @@ from svmlib.site.translation.layout import folder_of
 # Controls, what would give an answer away, and formulas too long for an excerpt.
 LEFT_OUT = (
     "script, style, form, button, summary, .headerlink, .svm-figure, .svm-solution, "
-    ".svm-exercise-meta, .svm-exercise-notice, .svm-cell-bar, .svm-equation, div.math"
+    ".svm-exercise-meta, .svm-exercise-notice, .svm-cell-bar, .svm-equation, div.math, "
+    ".svm-untranslated"
 )
 BLOCKS = ["p", "pre", "dt", "tr"]
 SCRIPTS = {

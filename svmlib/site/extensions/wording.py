@@ -19,7 +19,7 @@ TEMPLATES = jinja2.Environment(
 )
 # For a message with tags, write (tr("…") | safe).format(…), which escapes only the values.
 TEMPLATES.globals["tr"] = tr
-CLASSIC_SCRIPTS = ("lecture.js", "reading.js")
+CLASSIC_SCRIPTS = ("lecture.js", "reading.js", "search.mjs")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

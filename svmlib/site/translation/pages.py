@@ -1,6 +1,7 @@
 """A page of the book in another language. What has no translation stays in English."""
 
 import copy
+import re
 from pathlib import Path
 
 import nbformat
@@ -11,7 +12,10 @@ from svmlib.grading.kinds.exercise import Result
 from svmlib.grading.practice.cells import METADATA_KEY, chapter_cells
 from svmlib.language import ENGLISH, catalogues, speaking
 from svmlib.site.translation.anchors import Anchors
+from svmlib.site.translation.layout import LOCALES
 from svmlib.site.translation.passages import Translator, translate_markdown
+
+NAMES = re.compile(r"(?m)^(title: |author: | *- caption: )(.+)")
 
 
 class Translation:
@@ -70,6 +74,14 @@ def translated_cells(english: NotebookNode, stem: str, translate: Translation) -
         if cell.cell_type == "markdown" and "remove-cell" not in cell.metadata.get("tags", ()):
             cell.source = anchors.carry(source, cell.source)
     return notebook
+
+
+def translated_settings(settings: str, language: str) -> str:
+    """_config.yml or _toc.yml for a folder of translated pages. Its comments stay."""
+    translate = Translation(language, "contents")
+    settings = NAMES.sub(lambda line: line[1] + translate(line[2]), settings)
+    own = rf"\1language: {LOCALES[language]}\n\1svm_written_in: {language}"
+    return re.sub(rf"(?m)^( +)language: {ENGLISH}$", own, settings)
 
 
 def passages_of(page: Path) -> list[str]:

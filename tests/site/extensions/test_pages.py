@@ -162,6 +162,9 @@ def test_only_the_book_is_published(site_folder):
     pages = {
         path.relative_to(site_folder).as_posix() for path in site_folder.glob("[!_]*/**/*.html")
     }
+    chinese = {page.removeprefix("zh/") for page in pages if page.startswith("zh/")}
+    pages = {page for page in pages if not page.startswith("zh/")}
+    assert chinese == pages | {path.name for path in site_folder.glob("*.html")}
     embeds = {page for page in pages if page.startswith("embed/")}
     assert pages - embeds == {f"{name}.html" for name in PAGES}
     assert {page.removeprefix("embed/").rpartition("/")[0] for page in embeds} <= set(PAGES)

@@ -60,7 +60,7 @@ def test_a_query_stays_text_and_nonsense_finds_nothing(find):
 
 
 def test_the_index_holds_real_anchors_and_readable_text(site_folder):
-    script = (site_folder / search.INDEX).read_text("utf-8")
+    script = (site_folder / "_static/svmlib/search-index.js").read_text("utf-8")
     places = json.loads(script[script.index("[") : script.rindex(";")])
     pages = {page: (site_folder / page).read_text("utf-8") for page in _pages(places)}
     for place in places:

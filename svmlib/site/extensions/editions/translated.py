@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from docutils import nodes
 from docutils.utils import new_document
 from myst_nb.core.execute import create_client
 from myst_nb.core.loggers import SphinxDocLogger
@@ -11,15 +12,17 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from svmlib.grading.practice.cells import METADATA_KEY
-from svmlib.language import catalogues, current_language
+from svmlib.language import catalogues, current_language, tr
 from svmlib.site.translation import pages
 
 SUFFIXES = (".ipynb", ".md")
+LACKING = "svm_untranslated"
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _translate_contents, priority=950)  # After _toc.yml is read.
     app.connect("source-read", _translate_source)
+    app.connect("doctree-read", _say_what_is_english)
     app.connect("build-finished", _translate_downloads)
     return {}
 
@@ -42,6 +45,19 @@ def _translate_source(app: Sphinx, page: str, source: list[str]) -> None:
     elif path.suffix == ".ipynb":
         english = _with_outputs(app, nbformat.reads(source[0], 4), path)
         source[0] = nbformat.writes(pages.translated_cells(english, path.stem, translate))
+    app.env.metadata[page][LACKING] = len(translate.lacking)
+
+
+def partly_english(app: Sphinx) -> list[str]:
+    """The pages with passages that have no translation."""
+    return sorted(page for page in app.env.found_docs if app.env.metadata[page].get(LACKING))
+
+
+def _say_what_is_english(app: Sphinx, doctree: nodes.document) -> None:
+    title = doctree.next_node(nodes.title)
+    if title and app.env.metadata[app.env.docname].get(LACKING):
+        note = tr("What has no translation on this page is shown in English.")
+        title.parent.insert(1, nodes.paragraph(note, note, classes=["svm-untranslated"]))
 
 
 def _with_outputs(app: Sphinx, notebook: Any, path: Path) -> Any:

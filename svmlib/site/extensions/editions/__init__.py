@@ -17,8 +17,8 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.config import Config
 
 from svmlib.language import ENGLISH, current_language
-from svmlib.site.extensions import translated
-from svmlib.site.translation.layout import LOCALES, folder_of, way_up
+from svmlib.site.extensions.editions import anchors, chinese, switch, theme, translated
+from svmlib.site.translation.layout import folder_of, way_up
 
 # Where an address that leads to `_static` begins, alone or in a tag.
 STATIC = re.compile(r'(?:^|(?<= src=")|(?<= href="))(?=(?:\.\./)*_static/)')
@@ -28,10 +28,17 @@ def setup(app: Sphinx) -> dict[str, Any]:
     # `svmlib build` sets these: the editions that the site will hold, and those that it makes now.
     app.add_config_value("svm_editions", [ENGLISH], "html", list)
     app.add_config_value("svm_being_built", [ENGLISH], "", list)
+    app.add_config_value("svm_written_in", ENGLISH, "env", str)  # `svmlib init --lang` sets it.
+    for extension in (anchors, switch):
+        app.setup_extension(extension.__name__)
+    if current_language() == "zh":
+        app.setup_extension(chinese.__name__)
     if current_language() != ENGLISH:
-        app.setup_extension(translated.__name__)
+        app.setup_extension(theme.__name__)
+        if app.config.svm_written_in == ENGLISH:
+            app.setup_extension(translated.__name__)
         app.add_builder(TranslationBuilder, override=True)
-        app.connect("config-inited", _set_language, priority=100)
+        app.connect("config-inited", _configure, priority=100)
         app.connect("html-page-context", _share_static, priority=100)
         app.connect("build-finished", _move_stray_static, priority=800)
     app.connect("build-finished", _write_entrances, priority=400)
@@ -58,8 +65,7 @@ class TranslationBuilder(StandaloneHTMLBuilder):
         super().index_page(pagename, doctree.copy(), title)
 
 
-def _set_language(_app: Sphinx, config: Config) -> None:
-    config.language = LOCALES[current_language()]
+def _configure(_app: Sphinx, config: Config) -> None:
     config.html_search_language = ENGLISH  # Our search needs its stemmer, for English terms.
     if config.html_baseurl:
         config.html_baseurl = f"{config.html_baseurl.rstrip('/')}/{folder_of(current_language())}"
