@@ -54,8 +54,12 @@ def translate_when_shown() -> None:
 def as_svg(figure: Figure) -> str | None:
     from IPython.core.pylabtools import print_figure
 
+    has_layout = figure.get_layout_engine() is not None
     with reworded(figure):
-        return print_figure(figure, "svg", bbox_inches=None)
+        drawn = print_figure(figure, "svg", bbox_inches=None)
+    if not has_layout:  # Drawing gives it the default one, which would spoil the next drawing.
+        figure.set_layout_engine("none")
+    return drawn
 
 
 def in_every_language(figure: Figure) -> tuple[dict[str, Any], dict[str, Any]] | None:

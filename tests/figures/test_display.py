@@ -64,6 +64,16 @@ def test_every_kind_of_text_is_translated_while_shown_and_then_put_back():
 
 
 @pytest.mark.slow
+def test_a_figure_placed_by_hand_is_not_laid_out_for_its_second_language():
+    with plt.rc_context({"font.family": display.families(), "figure.constrained_layout.use": True}):
+        figure = plt.figure(layout="none")
+        figure.add_axes((0, 0, 1, 1)).text(0, 0, "Margin")
+        _, metadata = display.in_every_language(figure)
+    assert words_in(metadata["svmlib"]["zh"][display.SVG]) == {"间隔"}
+    assert figure.get_layout_engine() is None
+
+
+@pytest.mark.slow
 def test_a_users_classes_stay_as_typed_and_need_no_installed_font(tmp_path):
     classes = ["trees", "spam", "鸢尾"]
     with speaking("zh"):
