@@ -91,11 +91,10 @@ def _directory(assignment: Assignment) -> dict[int, list[int]]:
     """For the checksum of each id and name, the sheets that it may mean."""
     found = defaultdict(list)
     for place, (student, sheet) in enumerate(assignment.sheets.items()):
-        spellings = student, *sheet.other_ids, sheet.name, "".join(sheet.name.split())
-        if HAN.match(
-            sheet.name
-        ):  # 学号 and 姓名 are asked for together so often that both get typed.
-            spellings += f"{student}{sheet.name}", f"{sheet.name}{student}"
+        unspaced = "".join(sheet.name.split())
+        spellings = [student, *sheet.other_ids, sheet.name, unspaced]
+        if HAN.match(sheet.name):  # In China the two are usually given together.
+            spellings += [student + unspaced, unspaced + student]
         for key in sorted({f"={student}", *map(loose_key, spellings)} - {""}):
             found[zlib.crc32(f"{assignment.tag()}/{key}".encode())].append(place)
     return found
