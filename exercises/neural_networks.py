@@ -387,9 +387,10 @@ WIDEST = Construction(
     explanation=r"""
         A unit that points at one corner is zero at the other three, and needs
         $\sqrt2\,\|a_k\|\,|w_k| \ge 1$. For a given product, $\|a_k\|^2 + |w_k|^2$ is least when the
-        two are equal, and it is then $\sqrt2$. So four units can do it for $4\sqrt2 = 5.66$. In
-        round numbers, take $a_k$ to be 0.6 times the corner, and $w_k$ to be 0.85 times its label.
-        These are the directions that the units of Figure 20.3 found by themselves.
+        two are equal, and that sum is then $\sqrt2$. So four units can do it for
+        $4\sqrt2 = 5.66$. In round numbers, take $a_k$ to be 0.6 times the corner, and $w_k$ to be
+        0.85 times its label. These are the directions that the units of Figure 20.3 found by
+        themselves.
     """,
 )
 

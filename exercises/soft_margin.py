@@ -186,7 +186,7 @@ BREAK_EVEN = Number(
     solution=lambda v: v.C,
     mistakes=[
         Mistake(
-            "You have taken the width for half the margin. With m = 2/‖w‖, ½‖w‖² is 2/m².",
+            "You have used 1/‖w‖, half the street, for its width. With m = 2/‖w‖, ½‖w‖² is 2/m².",
             lambda v: v.C / 4,
         ),
         Mistake("The first term of the objective is ½‖w‖², with the ½.", lambda v: 2 * v.C),

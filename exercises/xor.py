@@ -348,8 +348,8 @@ PARITY = Function(
         $$\sum_j y_i y_j K(x_i, x_j) = (1 - q)^d.$$
 
         So $D = 2^d \big(\alpha - \tfrac12 (1 - q)^d \alpha^2\big)$, a parabola with its top at
-        $\alpha = (1 - q)^{-d}$, unless the box stops it first. Every point is a support vector, so
-        the leave-one-out bound (4.9) promises nothing.
+        $\alpha = (1 - q)^{-d}$. That is the optimum, unless the box stops $\alpha$ short of it.
+        Every point is a support vector, so the leave-one-out bound (4.9) promises nothing.
     """,
 )
 
