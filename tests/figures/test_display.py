@@ -70,7 +70,7 @@ def test_a_figure_placed_by_hand_is_not_laid_out_for_its_second_language():
         figure.add_axes((0, 0, 1, 1)).text(0, 0, "Margin")
         _, metadata = display.in_every_language(figure)
     assert words_in(metadata["svmlib"]["zh"][display.SVG]) == {"间隔"}
-    assert figure.get_layout_engine() is None
+    assert figure.axes[0].get_position().bounds == (0, 0, 1, 1)
 
 
 @pytest.mark.slow
