@@ -63,7 +63,14 @@ def _parser() -> MarkdownIt:
 
 def _formula(_renderer: object, tokens: list[Any], place: int, *_: object) -> str:
     tex = escape(tokens[place].content)
-    return rf"\({tex}\)" if tokens[place].type == "math_inline" else rf"\[{tex}\]"
+    if tokens[place].type != "math_inline":
+        return rf"\[{tex}\]"
+    # No line of Chinese may begin with its punctuation, but a browser breaks after any formula.
+    for after in tokens[place + 1 : place + 2]:
+        if after.type == "text" and after.content.startswith(tuple("，。、；：？）")):
+            stop, after.content = after.content[0], after.content[1:]
+            return rf'<span style="white-space: nowrap">\({tex}\){stop}</span>'
+    return rf"\({tex}\)"
 
 
 def _picture(renderer: Any, tokens: list[Any], place: int, *rest: object) -> str:

@@ -26,6 +26,9 @@ def doubts(
 
     `failures` has what each failed cell did: "raised …", or the limit that it broke.
     """
+    own = [cell.source for cell in failures if exercise.name in names.set_by(cell.source)]
+    if any(map(full_width_advice, own)):
+        yield Phrase("its code has full-width characters, and may be right apart from them")
     needed = names.needed_for(exercise.name, (cell.source for cell in submission.cells))
     for cell, failure in failures.items():
         matters = names.set_by(cell.source) & needed or names.may_set_anything(cell.source)
@@ -38,10 +41,6 @@ def doubts(
         yield Phrase(
             "it met something that may differ on the student's machine ({what})", what=what
         )
-    if any(
-        exercise.name in names.set_by(c.source) and full_width_advice(c.source) for c in failures
-    ):
-        yield Phrase("its code has full-width characters, and may be right apart from them")
     if result.status == "unreadable":
         yield Phrase("the answer is in a form that the grader cannot read")
     yield from _not_run(exercise, result, submission, needed)

@@ -139,7 +139,7 @@ def test_the_same_work_has_the_same_marks_and_statuses_in_both_languages(capsys)
     ]
     for page in [*Path("zh-feedback").iterdir(), Path("zh-class.html")]:
         assert not ENGLISH.search(words_of(page.read_text("utf-8"))), page
-    assert "（ → (" in Path("zh-feedback/wide.ipynb.html").read_text("utf-8")
+    assert "“（”改成“(”" in Path("zh-feedback/wide.ipynb.html").read_text("utf-8")
     assert "第 1 章“街道" in Path("zh-class.html").read_text("utf-8")
     assert main(["check", "in/slip.ipynb"]) == 0
     assert "成绩：2 分，满分 4 分" in capsys.readouterr().out

@@ -53,16 +53,16 @@ def test_full_width_code_is_refused_with_the_characters_and_their_line():
     with speaking("zh"):
         reply = check_typed({"id": "margin-any-line", "answer": code})
     assert reply["status"] == "unreadable"
-    for words in "第 3 行", "（ → (", "， → ,", "半角", "第 4 行":
+    for words in "第 3 行", "“（”改成“(”", "“，”改成“,”", "半角", "第 4 行":
         assert words in reply["hint"]
-    assert "。 →" not in reply["hint"]
+    assert "“。”" not in reply["hint"]
     assert full_width_advice('x = "（1，2）"  # ，\nx +') == ""
 
 
 def test_check_explains_a_cell_that_full_width_signs_kept_from_running(capsys):
     _ih = ["", "margin_width = ...", "margin_width ＝ 3。8"]
     check("margin-width")
-    assert "＝ → =   。 → ." in capsys.readouterr().out
+    assert "change “＝” to “=”, “。” to “.”." in capsys.readouterr().out
 
 
 def english_in(text):

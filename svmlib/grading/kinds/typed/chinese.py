@@ -4,7 +4,7 @@ import re
 import unicodedata
 import warnings
 
-from svmlib.grading.wording import listed
+from svmlib.grading.wording import listed, sentences
 from svmlib.language import tr
 
 NAMES = {
@@ -87,17 +87,19 @@ def full_width_advice(source: str) -> str:
         return ""
     first, *others = found
     changes = [
-        tr("a full-width space → an ordinary one") if c.isspace() else f"{c} → {_half_width(c)}"
-        for c in dict.fromkeys(found[first])
+        tr("the wide space to an ordinary one")
+        if sign.isspace()
+        else tr("“{sign}” to “{half_width}”", sign=sign, half_width=_half_width(sign))
+        for sign in dict.fromkeys(found[first])
     ]
     advice = tr(
         "Line {line} has full-width characters, which Python cannot read. Switch your input "
-        "method to English (half-width), and type these again: {changes}",
+        "method to English (half-width), and change {changes}.",
         line=first,
-        changes="   ".join(changes),
+        changes=listed(changes),
     )
     more = tr("The same goes for line(s) {lines}.", lines=listed(others[:10]))
-    return f"{advice}\n{more}" if others else advice
+    return sentences(advice, more if others else "")
 
 
 def _half_width(sign: str) -> str:
