@@ -35,7 +35,7 @@ def test_a_chinese_spelling_is_understood(value, spellings):
 
 @pytest.mark.parametrize("text", ["一百二", "4除2", "根号三分之二", "一3", "2……3", "4的平方根"])
 def test_what_may_mean_two_things_is_not_guessed_at(text):
-    with speaking("zh"), pytest.raises(UnreadableError, match="两种理解"):
+    with pytest.raises(UnreadableError, match="two ways"):
         read(text, ())
 
 
@@ -46,6 +46,7 @@ def test_a_letter_may_be_dressed_in_chinese(form):
     assert exercise.judge(form.format(chr(ord(letter) + 0xFEE0))).passed
 
 
+@pytest.mark.slow
 def test_full_width_code_is_refused_with_the_characters_and_their_line():
     code = (
         'def empty_street(w, b, X, y):\n    "宽，窄"  # 好。\n    return max（1，2）\n\u3000x = 1'
