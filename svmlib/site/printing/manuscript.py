@@ -1,5 +1,6 @@
 """The site's pages as one HTML document for paper, with the exercises' solutions at the back."""
 
+import base64
 import json
 import posixpath
 from collections.abc import Mapping, Sequence
@@ -9,6 +10,9 @@ from urllib.parse import unquote, urlsplit
 
 import jinja2
 from bs4 import BeautifulSoup, SoupStrainer, Tag
+
+from svmlib.language import fonts, tr
+from svmlib.site.translation.layout import way_up
 
 HEADINGS = "h1, h2, h3, h4, h5"
 # What only works on a screen, and pages that hold nothing else.
@@ -24,6 +28,7 @@ _TEMPLATES = jinja2.Environment(
     autoescape=True,
     undefined=jinja2.StrictUndefined,
 )
+_TEMPLATES.globals["tr"] = tr
 # For text within a style element, where HTML's escapes mean nothing.
 _TEMPLATES.filters["css"] = lambda text: json.dumps(text, ensure_ascii=False).replace("<", r"\3c ")
 
@@ -57,6 +62,7 @@ class Chapter:
 
 
 def manuscript(book: Book, site: Path) -> str:
+    """`site` is the folder of the current language's edition."""
     pages = {
         name: BeautifulSoup(
             (site / f"{name}.html").read_text(encoding="utf-8"),
@@ -79,7 +85,11 @@ def manuscript(book: Book, site: Path) -> str:
             _join_links(articles[name], name, prefixes, site)
             chapters.append(_chapter(articles[name], prefixes[name], "" if place else caption))
     return _TEMPLATES.get_template("manuscript.html").render(
-        book=book, chapters=chapters, mathjax=mathjax, static=(site / "_static").as_uri()
+        book=book,
+        chapters=chapters,
+        mathjax=mathjax,
+        static=(site / way_up() / "_static").resolve().as_uri(),
+        font=base64.b64encode(fonts.FILE.read_bytes()).decode(),
     )
 
 

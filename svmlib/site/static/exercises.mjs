@@ -45,8 +45,9 @@ class ExerciseForm {
   /** Shows what is stored: after a reload, or when another tab has changed it. */
   restore() {
     const saved = store.get(this.id);
-    if (saved ? saved.answer !== this.field.value : this.#wasStored) {
-      this.#write(saved?.answer ?? this.field.defaultValue ?? "");
+    const text = saved?.answer || (this.field.defaultValue ?? "");
+    if (saved ? ![saved.answer, text].includes(this.field.value) : this.#wasStored) {
+      this.#write(text);
       this.#forgetCheck();
     }
     this.#wasStored = Boolean(saved);
@@ -72,7 +73,7 @@ class ExerciseForm {
       if (result.line && answer === this.field.value) this.#editor?.goToLine(result.line);
     }
     const changes = afterCheck(store.get(this.id), answer, result);
-    if (changes) store.update(this.id, { answer: this.field.value, ...changes });
+    if (changes) store.update(this.id, { answer: this.#own(), ...changes });
   }
 
   #parts() {
@@ -83,7 +84,12 @@ class ExerciseForm {
 
   #edited() {
     this.feedback.follow(this.field.value);
-    store.update(this.id, { answer: this.field.value });
+    store.update(this.id, { answer: this.#own() });
+  }
+
+  /** The starter code is stored as no answer, so that each language shows its own. */
+  #own() {
+    return this.isCode && this.field.value === this.field.defaultValue ? "" : this.field.value;
   }
 
   #write(text) {

@@ -142,7 +142,8 @@ function sentences(paragraph) {
   range.setStart(paragraph, 0);
   const found = [];
   let [leaf, passed] = [0, 0];
-  for (const { index, segment } of SEGMENTER.segment(texts.join(""))) {
+  // With no space after a stop, the segmenter would leave an opening bracket at the sentence's end.
+  for (const { index, segment } of SEGMENTER.segment(texts.join("").replace(/(?<=[。？！])[（“《]/g, "X"))) {
     const end = index + segment.length;
     while (passed + texts[leaf].length < end) passed += texts[leaf++].length;
     if (leaves[leaf] instanceof Text) range.setEnd(leaves[leaf], end - passed);

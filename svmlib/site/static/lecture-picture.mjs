@@ -1,7 +1,7 @@
 // @ts-check
 // A figure as a file. It uses plain SVG attributes only, which slide and drawing programs read too.
 
-import { tr } from "./language.mjs";
+import { language, tr } from "./language.mjs";
 import { measured } from "./lecture-parts.mjs";
 
 /** @typedef {import("./lecture-parts.mjs").BookFigure} BookFigure */
@@ -9,10 +9,12 @@ import { measured } from "./lecture-parts.mjs";
 const SVG = "http://www.w3.org/2000/svg";
 const PAINT = ["fill", "fill-opacity", "fill-rule", "stroke", "stroke-opacity", "stroke-width",
   "stroke-dasharray", "stroke-linejoin"];
-const FONT = "Helvetica, Arial, sans-serif";
+const CHINESE_FONTS = "'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', 'svmlib Hans', ";
+const FONT = `Helvetica, Arial, ${language === "zh" ? CHINESE_FONTS : ""}sans-serif`;
 const [PAD, LINE, TEXT_SIZE] = [12, 22, 13];
 /** Enough to fill a 4K screen. */
 const PNG_LONG_SIDE = 3200;
+const FONT_WAIT_MS = 400;
 
 /**
  * @param {string} tag
@@ -29,8 +31,24 @@ function shape(tag, attributes, ...children) {
 /** @param {BookFigure} figure */
 export async function asSvg(figure) {
   const picture = figure.matches(".svm-figure") ? measured(figure, 832, live) : await plots(figure);
+  if (language === "zh" && figure.matches(".svm-figure")) picture.prepend(await chineseFont());
   const text = new XMLSerializer().serializeToString(picture);
   return new Blob([`<?xml version="1.0" encoding="utf-8"?>\n${text}`], { type: "image/svg+xml" });
+}
+
+/** A picture cannot use the page's fonts, and may be opened where there is no Chinese one. */
+async function chineseFont() {
+  const font = await (await fetched(new URL("zh/svmlib-hans.woff", import.meta.url))).blob();
+  const reader = new FileReader();
+  await new Promise((onload, onerror) => Object.assign(reader, { onload, onerror }).readAsDataURL(font));
+  return shape("style", {}, `@font-face { font-family: "svmlib Hans"; font-display: swap; src: url("${reader.result}") }`);
+}
+
+/** @param {string | URL} address */
+async function fetched(address) {
+  const reply = await fetch(address);
+  if (!reply.ok) throw new Error(tr("the server answered {status}", { status: reply.status }));
+  return reply;
 }
 
 /** @param {BookFigure} figure @returns {Promise<Blob>} */
@@ -39,7 +57,13 @@ export async function asPng(figure) {
   await image.decode();
   const scale = PNG_LONG_SIDE / Math.max(image.width, image.height);
   const canvas = new OffscreenCanvas(Math.round(scale * image.width), Math.round(scale * image.height));
-  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  const draw = () => canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  draw();
+  if (language === "zh") {
+    // The first drawing only begins to load the picture's font, and no event tells of its arrival.
+    await new Promise((loaded) => setTimeout(loaded, FONT_WAIT_MS));
+    draw();
+  }
   URL.revokeObjectURL(image.src);
   return canvas.convertToBlob();
 }
@@ -55,8 +79,7 @@ async function plots(figure) {
   const parts = [];
   let [width, height] = [0, 0];
   for (const { src, alt } of figure.querySelectorAll("img")) {
-    const reply = await fetch(src);
-    if (!reply.ok) throw new Error(tr("the server answered {status}", { status: reply.status }));
+    const reply = await fetched(src);
     const file = new DOMParser().parseFromString(await reply.text(), "image/svg+xml");
     const plot = file.documentElement;
     if (!(plot instanceof SVGSVGElement)) throw new Error(tr("it is not a vector drawing"));
@@ -132,7 +155,7 @@ function settings(figure) {
   );
   return [...controls].map((control) => {
     const name = control.closest(".svm-slider, .svm-words, .svm-choice")?.querySelector("span");
-    return `${name?.textContent} = ${/** @type {HTMLInputElement} */ (control).value}`;
+    return `${name?.textContent} = ${control instanceof HTMLInputElement ? control.value : control.textContent}`;
   });
 }
 

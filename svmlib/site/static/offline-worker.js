@@ -1,6 +1,7 @@
 // @ts-check
 // The service worker. The network answers when it can, and the stored edition when it cannot.
 // A file is stored only if it has the edition's hash, so two editions are never mixed in the store.
+// Each language has a list of its own in its folder, which is "" for English.
 
 /**
  * @typedef {object} Edition As extensions/offline.py writes it. Paths start at the site's root.
@@ -8,13 +9,15 @@
  * @property {Record<string, string[]>} pages The addresses that each page loads.
  * @property {string[]} python
  * @property {Record<string, string>} titles As HTML.
+ * @property {string} apology The start of the page that stands in for one that is not saved.
+ * @property {Record<string, string>} [translations] The hash of the list in each other folder.
  *
- * @typedef {{ addresses: string[], python: boolean, whole: boolean }} Wish
+ * @typedef {{ addresses: string[], python: boolean, whole: boolean }} Wish The page comes first.
  */
 
 const EDITION_HASH = "sha256-…"; // The build fills this in.
 const EDITION = "offline.json";
-const WHOLE = "offline-whole-book"; // An empty entry, which says that all is to be kept.
+const WHOLE = "offline-whole-book"; // An empty entry, which says that all of a language is to be kept.
 const AT_ONCE = 4;
 
 const worker = /** @type {any} */ (self);
@@ -31,7 +34,11 @@ function pathOf(address) {
 }
 
 /** @returns {Promise<Edition | undefined>} @param {Cache} store */
-const editionIn = async (store) => (await store.match(EDITION))?.json();
+const editionIn = async (store, folder = "") => (await store.match(folder + EDITION))?.json();
+/** @param {Edition | undefined} english */
+const foldersOf = (english) => [...Object.keys(english?.translations ?? {}), ""];
+/** @param {Edition | undefined} english @param {string} address */
+const folderOf = (english, address) => foldersOf(english).find((folder) => pathOf(address).startsWith(folder));
 /** @param {Cache} store */
 const pathsIn = async (store) => new Set((await store.keys()).map(({ url }) => pathOf(url)));
 const olderStores = async () => (await caches.keys()).filter((name) => name.startsWith(STORE_PREFIX) && name !== STORE);
@@ -51,22 +58,26 @@ async function download(store, address, integrity) {
 }
 
 /** @returns {Promise<[Cache, Edition]>} */
-async function open() {
+async function open(folder = "") {
   const store = await caches.open(STORE);
-  if (!(await store.match(EDITION))) await download(store, EDITION, EDITION_HASH);
-  return [store, /** @type {Edition} */ (await editionIn(store))];
+  if (!(await store.match(folder + EDITION))) {
+    const hash = folder ? String((await open())[1].translations?.[folder]) : EDITION_HASH;
+    await download(store, folder + EDITION, hash);
+  }
+  return [store, /** @type {Edition} */ (await editionIn(store, folder))];
 }
 
 /**
  * @param {Wish} wish
+ * @param {string} [folder]
  * @param {(share: number) => void} [report]
  * @returns {Promise<boolean>} Whether the whole book is now stored.
  */
-async function keep({ addresses, python, whole }, report) {
-  const [store, { hashes, pages, python: pythonFiles }] = await open();
-  if (whole) await store.put(WHOLE, new Response());
+async function keep({ addresses, python, whole }, folder = "", report = undefined) {
+  const [store, { hashes, pages, python: pythonFiles }] = await open(folder);
+  if (whole) await store.put(folder + WHOLE, new Response());
   const stored = await pathsIn(store);
-  const wanted = [...(stored.has(WHOLE) ? Object.keys(hashes) : []), ...addresses];
+  const wanted = [...(stored.has(folder + WHOLE) ? Object.keys(hashes) : []), ...addresses];
   wanted.push(...wanted.flatMap((address) => pages[pathOf(address)] ?? []), ...(python ? pythonFiles : []));
   const byPath = new Map(wanted.map((address) => [pathOf(address), address]));
   const missing = [...byPath].filter(([path]) => path in hashes && !stored.has(path));
@@ -77,24 +88,30 @@ async function keep({ addresses, python, whole }, report) {
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));
-  return stored.has(WHOLE);
+  return stored.has(folder + WHOLE);
 }
 
 /** Stores the new version of all that was stored. If that fails, the old edition stays whole. */
 async function install() {
-  const [store, edition] = await open();
+  const [, english] = await open();
   for (const name of await olderStores()) {
-    const older = await caches.open(name);
-    const [paths, before] = [await pathsIn(older), await editionIn(older)];
-    for (const path of paths) {
-      const same = path in edition.hashes && edition.hashes[path] === before?.hashes[path];
-      const response = same && (await older.match(path));
-      if (response) await store.put(path, response);
-    }
-    const python = Boolean(before?.python.every((address) => paths.has(pathOf(address))));
-    await keep({ addresses: [...paths], python, whole: paths.has(WHOLE) });
+    for (const folder of foldersOf(english)) await renew(await caches.open(name), folder);
   }
   await worker.skipWaiting();
+}
+
+/** @param {Cache} older @param {string} folder */
+async function renew(older, folder) {
+  const [paths, before] = [await pathsIn(older), await editionIn(older, folder)];
+  if (!before) return;
+  const [store, edition] = await open(folder);
+  for (const path of paths) {
+    const same = path in edition.hashes && edition.hashes[path] === before.hashes[path];
+    const response = same && (await older.match(path));
+    if (response) await store.put(path, response);
+  }
+  const python = before.python.every((address) => paths.has(pathOf(address)));
+  await keep({ addresses: [...paths], python, whole: paths.has(folder + WHOLE) }, folder);
 }
 
 async function activate() {
@@ -110,21 +127,19 @@ async function answer(request) {
   try {
     return (await Promise.race([network, ifSlow])) ?? (await network);
   } catch {
-    return (await stored()) ?? (request.mode === "navigate" ? notSaved() : Response.error());
+    return (await stored()) ?? (request.mode === "navigate" ? notSaved(request.url) : Response.error());
   }
 }
 
-async function notSaved() {
+/** In the language of the page that was asked for, if the reader has used it. @param {string} address */
+async function notSaved(address) {
   const store = await caches.open(STORE);
-  const [paths, edition] = [await pathsIn(store), await editionIn(store)];
-  const saved = Object.entries(edition?.titles ?? {}).filter(([path]) => paths.has(path));
-  const page = `<!doctype html><html lang="en"><title>Not saved</title>
-    <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
-    <body style="max-width: 36rem; margin: 2rem auto; padding: 1rem; font: 1rem/1.6 system-ui">
-    <h1>This page is not saved</h1>
-    <p>The book's server cannot be reached. When it can, choose “Save the whole book” at the foot of
-    any page. These pages are saved:</p>
-    <ul>${saved.map(([path, title]) => `<li><a href="${ROOT}${encodeURI(path)}">${title}</a>`).join("")}</ul>`;
+  const [paths, english] = [await pathsIn(store), await editionIn(store)];
+  const editions = await Promise.all(foldersOf(english).map((folder) => editionIn(store, folder)));
+  const saved = editions.flatMap((one) => Object.entries(one?.titles ?? {})).filter(([path]) => paths.has(path));
+  const links = saved.map(([path, title]) => `<li><a href="${ROOT}${encodeURI(path)}">${title}</a>`);
+  const { apology = "" } = (await editionIn(store, folderOf(english, address))) ?? english ?? {};
+  const page = `${apology}<ul>${links.join("")}</ul>`;
   return new Response(page, { status: 503, headers: { "Content-Type": "text/html; charset=utf-8" } });
 }
 
@@ -140,7 +155,9 @@ worker.onfetch = (/** @type {any} */ event) => {
 worker.onmessage = (/** @type {any} */ event) => {
   const tell = (/** @type {object} */ news) => event.source.postMessage(news);
   keeping = keeping
-    .then(() => keep(event.data, (share) => event.data.whole && tell({ share })))
+    .then(() => open())
+    .then(([, english]) => folderOf(english, event.data.addresses[0]))
+    .then((folder) => keep(event.data, folder, (share) => event.data.whole && tell({ share })))
     .then(
       (whole) => tell({ saved: whole ? "book" : "page" }),
       (error) => tell({ failed: error.name }),

@@ -14,6 +14,8 @@ import pytest
 from browsing import PATIENCE_MS, ROOT, QuietHandler, QuietServer
 from playwright.sync_api import expect
 
+from svmlib.language import speaking
+from svmlib.site.browser import messages
 from svmlib.site.extensions.offline import write_edition
 
 STORED = """async () => {
@@ -108,12 +110,15 @@ def test_a_visited_page_works_offline_and_weighs_no_more_than_it_did(site_folder
 
 @pytest.fixture
 def booklet(tmp_path):
-    """Two pages with the real scripts. `publish(n)` replaces them with their edition n."""
+    """Two pages in each language, with the real scripts. `publish(n)` makes edition n."""
     site = tmp_path / "book"
     (ours := site / "_static/svmlib").mkdir(parents=True)
     for script in ("offline.mjs", "language.mjs"):
         shutil.copy(ROOT / "svmlib/site/static" / script, ours)
-    (ours / "runtime.json").write_text('{"archives": []}')
+    messages.write_script(ours, "zh")
+    (ours / "zh/words.zip").touch()
+    (ours / "runtime.json").write_text('{"archives": [], "languages": {"zh": "zh/words.zip"}}')
+    (site / "zh").mkdir()
 
     def publish(number):
         for name in ("one", "two"):
@@ -125,8 +130,15 @@ def booklet(tmp_path):
                 '<footer class="bd-footer-content"></footer>'
                 '<script type="module" src="_static/svmlib/offline.mjs"></script>'
             )
-        write_edition(site, {})
-        for path in site.glob("*.*"):  # The server tells versions apart by whole seconds.
+            english = (site / f"{name}.html").read_text().replace('="_', '="../_')
+            (site / f"zh/{name}-zh.html").write_text(
+                '<meta charset="utf-8"><script src="../_static/svmlib/zh/messages.js"></script>'
+                + english.replace('href="', 'href="../')
+            )
+        write_edition(site, {"one.html": "One"})
+        with speaking("zh"):
+            write_edition(site, {"zh/one-zh.html": "第一页"})
+        for path in site.rglob("*.*"):  # The server tells versions apart by whole seconds.
             os.utime(path, (time.time() + 5 * number,) * 2)
 
     publish(1)
@@ -153,6 +165,7 @@ def test_work_on_one_page_saves_all_and_a_new_edition_replaces_them(booklet, vis
     assert page.evaluate(UPDATE) == "activated"
     [stored] = page.evaluate(STORED)
     assert [name for name in stored if name.endswith(".css")] == ["one-2.css", "two-2.css"]
+    assert [path for path in booklet.sent if "zh" in path.relative_to(booklet.site).parts] == []
     booklet.is_up = False
     shows(page, f"{booklet.address}two.html", "two 2", "2")
 
@@ -167,3 +180,39 @@ def test_an_edition_that_is_half_published_leaves_the_stored_one_whole(booklet, 
     booklet.is_up = False
     for name in ("one", "two"):
         shows(page, f"{booklet.address}{name}.html", f"{name} 1", "1")
+
+
+def test_a_chinese_reader_keeps_the_chinese_pages_and_no_others(booklet, visit):
+    page = visit(f"{booklet.address}zh/one-zh.html", service_workers="allow").page
+    saved(page, "page")
+    booklet.is_up = False
+    page.goto(f"{booklet.address}zh/two-zh.html")
+    expect(page.locator("h1")).to_have_text("本页没有离线保存")
+    booklet.is_up = True
+    page.get_by_role("link", name="第一页").click()
+    page.get_by_role("button", name="保存全书").click()
+    saved(page, "book")
+
+    booklet.publish(2)
+    assert page.evaluate(UPDATE) == "activated"
+    [stored] = page.evaluate(STORED)
+    assert [name for name in stored if name.endswith(".html")] == ["one-zh.html", "two-zh.html"]
+    assert "words.zip" in stored
+    page.goto(f"{booklet.address}one.html")
+    saved(page, "page")
+    booklet.is_up = False
+    shows(page, f"{booklet.address}zh/two-zh.html", "two 2", "2")
+    shows(page, f"{booklet.address}one.html", "one 2", "2")
+
+
+def test_each_language_s_list_has_all_that_its_pages_need_and_nothing_of_the_other(site_folder):
+    english, chinese = (
+        json.loads((site_folder / folder / "offline.json").read_bytes()) for folder in ("", "zh")
+    )
+    assert [path for path in english["hashes"] if "zh/" in path] == []
+    assert {f"zh/{name}" for name in english["pages"]} == chinese["pages"].keys()
+    assert {path.split("/")[0] for path in chinese["hashes"]} == {"zh", "_static"}
+    own = {"messages.js", "messages.zip", "search-index.js", "svmlib-hans.woff"}
+    assert {f"_static/svmlib/zh/{name}" for name in own} <= chinese["hashes"].keys()
+    [words] = set(chinese["python"]) - set(english["python"])
+    assert words.startswith("_static/svmlib/zh/messages.zip?")

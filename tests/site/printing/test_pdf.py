@@ -1,5 +1,6 @@
 """The PDF of a few pages of the built site, read back with pypdf; and every page's fit on paper."""
 
+import io
 import re
 from types import SimpleNamespace
 
@@ -8,6 +9,7 @@ from browsing import PAGES
 from pypdf import PdfReader
 
 from svmlib.grading import catalogue
+from svmlib.language import speaking
 from svmlib.site.errors import BookError
 from svmlib.site.printing import press
 from svmlib.site.printing.manuscript import Book, manuscript
@@ -107,6 +109,34 @@ def test_nothing_in_the_whole_book_passes_a_margin(site_folder, browser, tmp_pat
     page = press.opened(browser, tmp_path / "book.html")
     assert page.evaluate(BEYOND_THE_MARGIN) == []
     page.close()
+
+
+def test_a_chinese_chapter_is_printed_in_chinese_with_the_package_s_font(
+    site_folder, browser, tmp_path
+):
+    parts = [("理论基础", ["chapters/soft-margin"])]
+    with speaking("zh"):
+        html = manuscript(Book("支持向量机", "作者", "2026", "zh-CN", parts), site_folder / "zh")
+    (tmp_path / "book.html").write_text(html, encoding="utf-8")
+    page = press.opened(browser, tmp_path / "book.html")
+    assert page.evaluate(BEYOND_THE_MARGIN) == []
+    reader = PdfReader(io.BytesIO(press.printed(page)[0]))
+    page.close()
+    contents, part, (chapter, _), solutions, _ = reader.outline
+    titles = [mark.title for mark in (contents, part, chapter, solutions)]
+    assert titles == ["目录", "理论基础", "2. 软间隔", "解答"]
+
+    fonts = set()
+
+    def note_font(text, _matrix, _place, font, _size):
+        if re.search("[\u3000-\u9fff\uff00-\uffef]", text):
+            fonts.add(str(font.get("/BaseFont") or font["/FontDescriptor"]["/FontName"]))
+
+    texts = ["".join(sheet.extract_text(visitor_text=note_font).split()) for sheet in reader.pages]
+    assert fonts and all("svmlib" in name for name in fonts), fonts
+    assert "解答集中在书末" in texts[0] and "2.软间隔" in texts[3] and "解答" in texts[-1]
+    number = int(re.search(r"解答见第(\d+)页", "".join(texts))[1])
+    assert "练习2.1" in texts[number - 1] and number > 5
 
 
 @pytest.mark.parametrize("body", ['<img src="absent.svg">', '<div class="math">x^2</div>'])
