@@ -54,7 +54,8 @@ class Anchors:
 
 
 def _of_row(first_cell: Token) -> list[str]:
-    return [row_anchor(_text(first_cell, (*WORDS, "math_inline")))]
+    # As the site sees the cell: with its tags, and its apostrophes curled.
+    return [row_anchor(_text(first_cell, (*WORDS, "math_inline", "html_inline")).replace("'", "’"))]
 
 
 def _places(markdown: str) -> Iterator[tuple[str, Token]]:
