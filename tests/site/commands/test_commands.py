@@ -77,6 +77,8 @@ def book(full, other_kernel, tmp_path_factory):
     done = full.run("build", "--strict", cwd=folder, **other_kernel)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Running [100%] chapters/short" in done.stdout and done.stdout.count("\n") < 12
+    assert "stays in English: notes, short\n" in done.stdout
+    assert (folder / "_build/build.log").read_text("utf-8").count("Executing notebook") == 1
     return folder
 
 
@@ -109,16 +111,29 @@ def test_the_repository_s_address_brings_the_launch_buttons(book):
     assert f"({REPOSITORY}/blob/main/chapters/notes.md)" in text.source
 
 
+def test_a_reader_s_own_pages_stay_english_in_the_chinese_edition(book):
+    page = (book / "_build/html/zh/chapters/short.html").read_text(encoding="utf-8")
+    assert "本页没有译文的内容以英文显示" in page and "the notes" in page
+    assert "main?urlpath=lab/tree/chapters/short.ipynb" in page
+    assert "blob/colab-notebooks/zh/chapters/short.ipynb" in page
+    copy = nbformat.read(book / "_build/colab-notebooks/zh/chapters/short.ipynb", 4)
+    install, _, language, _ = (cell.source for cell in copy.cells)
+    assert "%pip install" in install and 'use_language("zh")' in language
+
+
 def test_the_site_links_to_the_pdf_once_it_is_built(full, book, browser):
     pdf, page = book / "_build/html/book.pdf", book / "_build/html/chapters/notes.html"
     assert "book.pdf" not in page.read_text(encoding="utf-8")
-    done = full.run("build", "--strict", "--pdf", book)
+    done = full.run("build", "--strict", "--pdf", book, "--lang", "en")
     assert "book.pdf (4 pages)" in done.stdout, done.stdout + done.stderr
     assert [mark.title for mark in PdfReader(pdf).outline[:2]] == ["Contents", "Short"]
     assert 'href="../book.pdf"' in page.read_text(encoding="utf-8")
 
     (book / "chapters/notes.md").write_text("# Notes\n\nMore.\n")
-    assert "Renew it with build --pdf" in full.run("build", book).stdout
+    chinese = book / "_build/html/zh/chapters/notes.html"
+    before = chinese.read_bytes()
+    assert "Renew it with build --pdf" in full.run("build", book, "--lang", "en").stdout
+    assert chinese.read_bytes() == before and "../zh/chapters/notes.html" in page.read_text("utf-8")
     assert pdf.exists() and 'href="../book.pdf"' in page.read_text(encoding="utf-8")
 
 
@@ -171,8 +186,10 @@ def test_a_warning_is_shown_and_fails_only_a_strict_build(full, tmp_path):
     strict = full.run("build", "--strict", tmp_path)
     assert "No equation is numbered (9.9)" in strict.stdout
     assert strict.returncode == 1 and "leave out --strict" in strict.stderr
-    lenient = full.run("build", tmp_path)
+    lenient = full.run("build", tmp_path, "--lang", "en")
     assert lenient.returncode == 0 and "No equation is numbered (9.9)" in lenient.stdout
+    assert "svm-switch" not in (tmp_path / "_build/html/chapters/notes.html").read_text("utf-8")
+    assert not (tmp_path / "_build/html/zh").exists()
 
 
 def test_a_failing_cell_is_named(full, tmp_path):
