@@ -13,8 +13,8 @@ from svmlib.grading import (
     Option,
     Requirement,
 )
-from svmlib.grading.wording import Phrase
 from svmlib.language import tr
+from svmlib.language.phrases import Phrase
 
 from ._inputs import line_and_points
 

@@ -15,8 +15,8 @@ from svmlib.grading.kinds.exercise import Exercise
 from svmlib.grading.kinds.function import describe_error
 from svmlib.grading.kinds.written import Written
 from svmlib.grading.translating import E, translated
-from svmlib.grading.wording import sentences
 from svmlib.language import ENGLISH, current_language, speaking, tr
+from svmlib.language.joining import sentences
 
 PACKAGE = "svmlib.exercises"
 

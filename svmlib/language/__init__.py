@@ -7,6 +7,7 @@ from svmlib.language import catalogues
 
 ENGLISH = "en"
 LANGUAGES = {ENGLISH: "English", "zh": "中文"}
+TAGS = {"zh": "zh-CN"}  # For HTML, where the code alone is not enough.
 
 _current = ENGLISH
 
@@ -21,6 +22,11 @@ def use_language(language: str) -> None:
 
 def current_language() -> str:
     return _current
+
+
+def language_tag(language: str = "") -> str:
+    """As HTML's `lang` has this language, or else the current one."""
+    return TAGS.get(language or _current, language or _current)
 
 
 @contextmanager

@@ -6,8 +6,9 @@ from itertools import chain
 
 import numpy as np
 
-from svmlib.data.readers.wording import listing, sentences, with_commas
+from svmlib.data.readers.wording import listing
 from svmlib.language import tr
+from svmlib.language.joining import listed, sentences
 from svmlib.study import splitting
 from svmlib.study.assessment import Assessment, Estimate
 from svmlib.study.dataset import Dataset
@@ -109,7 +110,7 @@ def _too_few(data: Dataset, found: Assessment) -> list[Caution]:
                 "few",
                 tr(
                     "Too few examples were tested of {names}. {advice}",
-                    names=with_commas(small[:8]),
+                    names=listed(small[:8]),
                     advice=advice,
                 ),
             )

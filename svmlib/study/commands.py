@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from svmlib import study
-from svmlib.data.readers.wording import Notice, sentences
+from svmlib.data.readers.wording import Notice
 from svmlib.language import ENGLISH, current_language, speaking, tr
+from svmlib.language.joining import sentences
 from svmlib.study.decisions import verdict
 from svmlib.study.fitting import require_empty
 from svmlib.study.flags import CommandError

@@ -4,8 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from svmlib.data.readers.wording import listing, with_commas
+from svmlib.data.readers.wording import listing
 from svmlib.language import tr, translatable
+from svmlib.language.joining import listed
 from svmlib.study.assessment import Estimate
 from svmlib.study.dataset import Dataset
 from svmlib.study.encoding import most_words
@@ -55,7 +56,7 @@ def _about_the_label(data: Dataset) -> str:
             high=high,
         )
     counts = zip(classes[:8], np.bincount(data.y), strict=False)
-    sizes = with_commas(tr("{name} ({count:,})", name=name, count=n) for name, n in counts)
+    sizes = listed(tr("{name} ({count:,})", name=name, count=n) for name, n in counts)
     if len(classes) > 8:
         return tr(
             "The label {label!r} holds {count} classes: {sizes} and more.",

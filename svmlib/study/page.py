@@ -21,9 +21,10 @@ from svmlib import study
 from svmlib.base.optional import require
 from svmlib.data.readers.files import SAMPLE_IT
 from svmlib.data.readers.sheet import Sheet, read_sheet
-from svmlib.data.readers.wording import FileWarning, Notice, listing, sentences
+from svmlib.data.readers.wording import FileWarning, Notice, listing
 from svmlib.data.sets.customers import as_exported, customers
 from svmlib.language import tr, translatable
+from svmlib.language.joining import sentences
 from svmlib.study import fields
 from svmlib.study.decisions import verdict
 from svmlib.study.options import READING

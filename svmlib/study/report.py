@@ -8,7 +8,7 @@ import numpy as np
 
 from svmlib.data.readers.wording import quoted
 from svmlib.figures.drawing import assets
-from svmlib.language import ENGLISH, current_language, tr
+from svmlib.language import ENGLISH, current_language, language_tag, tr
 from svmlib.study import charts, decisions
 from svmlib.study.fitting import Study
 
@@ -46,7 +46,7 @@ def render(study: Study, book: str) -> str:
         data=data,
         style=assets.style(),
         tr=tr,
-        language=current_language(),
+        language=language_tag(),
         links={part: f"{_edition(book)}/chapters/{place}" for part, place in SECTIONS.items()},
         verdict=decisions.verdict(data, study.estimate),
         score_name=tr(decisions.SCORE_NAMES[name]),

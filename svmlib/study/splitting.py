@@ -3,8 +3,8 @@
 import numpy as np
 
 from svmlib.base.folds import Fold
-from svmlib.data.readers.wording import sentences
 from svmlib.language import tr
+from svmlib.language.joining import sentences
 from svmlib.study.dataset import Dataset
 
 

@@ -4,9 +4,10 @@ import re
 import sys
 import unicodedata
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from svmlib.language import tr
+from svmlib.language.joining import listed, sentences
 
 Cell = str | float  # Only a workbook has cells that are numbers already.
 Row = tuple[int, list[Cell]]  # With its number, as a spreadsheet shows it.
@@ -72,16 +73,7 @@ def quoted(cell: Cell) -> str:
 
 
 def listing(items: Sequence[object], most: int = 8) -> str:
-    shown = with_commas(quoted(item) if isinstance(item, str) else item for item in items[:most])
+    shown = listed(quoted(item) if isinstance(item, str) else item for item in items[:most])
     if len(items) > most:
         return tr("{shown} and {count:,} more", shown=shown, count=len(items) - most)
     return shown
-
-
-def with_commas(items: Iterable[object]) -> str:
-    return tr(", ").join(map(str, items))
-
-
-def sentences(*parts: str) -> str:
-    """One after another. A Chinese full stop brings its own space."""
-    return "".join(part if part.endswith("。") else f"{part} " for part in parts).removesuffix(" ")

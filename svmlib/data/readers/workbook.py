@@ -12,8 +12,9 @@ from typing import Any
 
 from svmlib.base.optional import require
 from svmlib.data.readers.files import check_bytes, check_cells, check_rows
-from svmlib.data.readers.wording import Cell, Row, listing, name_key, row_list, sentences, warn
+from svmlib.data.readers.wording import Cell, Row, listing, name_key, row_list, warn
 from svmlib.language import tr
+from svmlib.language.joining import sentences
 
 MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)["']""")
 

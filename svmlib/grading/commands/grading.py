@@ -20,8 +20,8 @@ from svmlib.grading.marking.publishing import publish, upload_plan
 from svmlib.grading.marking.record import Record
 from svmlib.grading.marking.scores import NOT_GRADED, TO_MARK, Score, scored
 from svmlib.grading.marking.statuses import glossed
-from svmlib.grading.wording import sentences
 from svmlib.language import speaking, tr
+from svmlib.language.joining import sentences
 
 
 def _in_its_language(command: Callable[..., int]) -> Callable[..., int]:

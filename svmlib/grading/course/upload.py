@@ -9,8 +9,8 @@ from svmlib.data.readers.wording import name_key
 from svmlib.grading.course.roster import Roster, Student
 from svmlib.grading.course.tables import as_csv, as_number
 from svmlib.grading.errors import GradingError
-from svmlib.grading.wording import sentences
 from svmlib.language import tr
+from svmlib.language.joining import sentences
 
 # What each system adds to an assignment's title in the header.
 SUFFIXES = {"Canvas": r" \(\d+\)$", "Blackboard": r"( \[.*\])? ?\|\d+$"}

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from svmlib.language import current_language, tr
+from svmlib.language import tr
 
 # Left out: whatever lets a formula link, load a file, set a style or redefine a later formula.
 _MATHJAX_SETTINGS = {
@@ -33,10 +33,6 @@ def to_html(text: str) -> Markup:
 def tr_html(text: str, /, **values: object) -> Markup:
     """`tr` for a template. Our own text may hold tags, and the values are escaped."""
     return Markup(tr(text)).format(**values)
-
-
-def language_tag() -> str:
-    return {"zh": "zh-CN"}.get(current_language(), current_language())
 
 
 @functools.cache

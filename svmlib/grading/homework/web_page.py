@@ -26,15 +26,16 @@ from svmlib.grading.kinds.number import Number
 from svmlib.grading.kinds.reading import describe
 from svmlib.grading.kinds.written import Written
 from svmlib.grading.practice import cells
-from svmlib.grading.wording import HAN, listed
-from svmlib.language import catalogues, tr
+from svmlib.grading.wording import HAN
+from svmlib.language import catalogues, language_tag, tr
+from svmlib.language.joining import listed
 
 STATIC = Path(__file__).with_name("static")
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(STATIC), autoescape=True, undefined=jinja2.StrictUndefined
 )
-_TEMPLATES.globals |= {"tr": markup.tr_html, "language_tag": markup.language_tag}
+_TEMPLATES.globals |= {"tr": markup.tr_html, "language_tag": language_tag}
 
 
 def web_page(assignment: Assignment) -> str:

@@ -10,8 +10,8 @@ from svmlib.grading.homework.assignment import Assignment
 from svmlib.grading.kinds.exercise import IMPORTS, Exercise
 from svmlib.grading.kinds.written import Written
 from svmlib.grading.practice import cells
-from svmlib.grading.wording import sentences
 from svmlib.language import ENGLISH, tr, translatable
+from svmlib.language.joining import sentences
 
 VERSION = 1
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}

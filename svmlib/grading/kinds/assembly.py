@@ -6,8 +6,8 @@ from functools import partial
 
 from svmlib.grading.kinds.exercise import Result
 from svmlib.grading.kinds.function import Function
-from svmlib.grading.wording import listed
 from svmlib.language import tr
+from svmlib.language.joining import listed
 
 
 @dataclass(frozen=True, kw_only=True)

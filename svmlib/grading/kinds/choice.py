@@ -10,8 +10,8 @@ from svmlib.grading.kinds.draw import Draw, Numbers
 from svmlib.grading.kinds.exercise import Exercise, Result
 from svmlib.grading.kinds.reading import UnreadableError
 from svmlib.grading.kinds.typed.spelling import plain
-from svmlib.grading.wording import listed
 from svmlib.language import tr, translatable
+from svmlib.language.joining import listed
 
 _DRESSING = r"^(?:答案?|我?选[择项]?)[是为:]*|选?项$"
 _RIGHT, _WRONG = translatable("**{letter} is right.**"), translatable("**{letter} is wrong.**")

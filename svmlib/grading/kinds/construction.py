@@ -10,8 +10,8 @@ from svmlib.grading.kinds.draw import Numbers
 from svmlib.grading.kinds.exercise import Result, show
 from svmlib.grading.kinds.numeric import Numeric
 from svmlib.grading.kinds.reading import Shape, describe
-from svmlib.grading.wording import sentences
 from svmlib.language import tr
+from svmlib.language.joining import sentences
 
 MAX_MAGNITUDE = 1e4
 MAX_NUMBERS = 200

@@ -13,8 +13,9 @@ import numpy as np
 from svmlib.grading.errors import GradingError
 from svmlib.grading.kinds.draw import Draw, Numbers
 from svmlib.grading.kinds.reading import UnreadableError
-from svmlib.grading.wording import sentences, spoken
 from svmlib.language import tr, translatable
+from svmlib.language.joining import sentences
+from svmlib.language.phrases import said
 
 IMPORTS = "import numpy as np\nfrom numpy import exp, sqrt  # noqa: F401"
 """What an answer may use without importing it, on the page and in a notebook alike."""
@@ -165,7 +166,7 @@ class Exercise(ABC):
         return re.sub(r"<<(\w+)>>", lambda match: self._shown(values[match[1]]), text)
 
     def _shown(self, value: object) -> str:
-        return show(spoken(value) if self.translated_from else value)
+        return show(said(value) if self.translated_from else value)
 
 
 def fresh_namespace() -> dict[str, Any]:

@@ -12,8 +12,8 @@ from svmlib.grading.kinds.draw import Draw, Numbers
 from svmlib.grading.kinds.exercise import Mistake, Result, show
 from svmlib.grading.kinds.numeric import Numeric
 from svmlib.grading.kinds.reading import describe, refuse_thousands
-from svmlib.grading.wording import listed
 from svmlib.language import tr
+from svmlib.language.joining import listed
 
 
 @dataclass(frozen=True, kw_only=True)

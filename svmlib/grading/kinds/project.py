@@ -12,8 +12,8 @@ from svmlib.grading.kinds.draw import Draw, Numbers
 from svmlib.grading.kinds.exercise import Result
 from svmlib.grading.kinds.function import Function, describe_error
 from svmlib.grading.kinds.reading import UnreadableError, as_floats
-from svmlib.grading.wording import Phrase, spoken
 from svmlib.language import tr
+from svmlib.language.phrases import Phrase, said
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,8 +74,8 @@ class Project(Function):
         detail = tr(
             "On {rows:,} held-back rows it has {score}. The target is {goal}.",
             rows=len(truth),
-            score=spoken(self._worded(score)),
-            goal=spoken(self._goal()),
+            score=said(self._worded(score)),
+            goal=said(self._goal()),
         )
         if score <= self.target if self.lower_is_better else score >= self.target:
             return Result("correct", detail)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from svmlib.grading.kinds.typed import arithmetic, naming, spelling
-from svmlib.grading.wording import listed, sentences
 from svmlib.language import tr
+from svmlib.language.joining import listed, sentences
 
 Shape = tuple[int | None, ...]
 """The shape of an answer. None stands for any length."""

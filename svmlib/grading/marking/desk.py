@@ -18,8 +18,8 @@ from svmlib.grading.marking.publishing import publish
 from svmlib.grading.marking.record import Record
 from svmlib.grading.marking.scores import CHANGED, Score, scored
 from svmlib.grading.marking.templates import TEMPLATES
-from svmlib.grading.wording import sentences
 from svmlib.language import catalogues, tr
+from svmlib.language.joining import sentences
 
 HOST = "127.0.0.1"
 MAX_REQUEST_BYTES = 100_000

@@ -7,7 +7,7 @@ from svmlib.grading.kinds.exercise import Exercise, Result
 from svmlib.grading.kinds.typed.chinese import full_width_advice
 from svmlib.grading.marking import names
 from svmlib.grading.marking.submission import Cell, Submission
-from svmlib.grading.wording import Phrase
+from svmlib.language.phrases import Phrase
 
 # What right code meets on another machine: other modules, versions, files, keyboard and memory.
 _CIRCUMSTANCE = re.compile(

@@ -14,8 +14,8 @@ from svmlib.grading.marking.belongings import Belongings
 from svmlib.grading.marking.finding import belongings_of
 from svmlib.grading.marking.inbox import File, Inbox
 from svmlib.grading.marking.record import Entry
-from svmlib.grading.wording import listed
 from svmlib.language import tr, translatable
+from svmlib.language.joining import listed
 
 NOTHING, NO_NOTEBOOK = "nothing handed in", "not a notebook"
 TWICE, STRANGER, BORROWED = "handed in twice", "not on the roster", "someone else's"

@@ -18,8 +18,8 @@ from jupyter_client.manager import KernelManager
 
 from svmlib.grading.marking.launcher import CAN_FORK, ForkingProvisioner, KernelDiedError, Launcher
 from svmlib.grading.marking.processes import Allowance, Family, disk_bytes
-from svmlib.grading.wording import Phrase
 from svmlib.language import tr
+from svmlib.language.phrases import Phrase
 
 POLL_SECONDS = 0.2
 GRACE_SECONDS = 3

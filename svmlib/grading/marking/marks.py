@@ -23,8 +23,8 @@ from svmlib.grading.marking.kernel import (
 )
 from svmlib.grading.marking.launcher import KernelDiedError, Launcher
 from svmlib.grading.marking.submission import Cell, Submission
-from svmlib.grading.wording import Phrase, spoken
 from svmlib.language import tr
+from svmlib.language.phrases import Phrase, said
 
 SPARE_TIME_LIMITS = 20
 """A notebook may use the time limit this often, beyond twice for each exercise."""
@@ -69,7 +69,7 @@ def mark(
     except KernelDiedError as error:
         status, note = (
             "kernel died",
-            tr("{error} during {step}.", error=error, step=spoken(run.step)),
+            tr("{error} during {step}.", error=error, step=said(run.step)),
         )
     except TimeoutError:
         status, note = (
@@ -79,7 +79,7 @@ def mark(
     except Exception as error:
         status, note = (
             "grader error",
-            tr("Grading failed during {step}: {error}", step=spoken(run.step), error=error),
+            tr("Grading failed during {step}: {error}", step=said(run.step), error=error),
         )
     return Marks(status, notes=[*run.notes, note], has_started=run.step != START)
 
@@ -103,7 +103,7 @@ class _Run:
     def notes(self) -> list[str]:
         notes = []
         for cell, failure in self.failures.items():
-            note = spoken(Phrase("{cell} {failure}", cell=cell.label, failure=failure))
+            note = said(Phrase("{cell} {failure}", cell=cell.label, failure=failure))
             notes.append(note[0].upper() + note[1:])
         if self.failures and not self.files.is_whole:
             files, size = belongings.MAX_FILES, belongings.MAX_MEGABYTES
@@ -132,7 +132,7 @@ class _Run:
                 # What broke the limit has been noted, and the next kernel will pass over it.
                 if self.step in (START, SURVEY):
                     raise RuntimeError(
-                        tr("it {reason}. Raise the limits.", reason=spoken(stop.reason))
+                        tr("it {reason}. Raise the limits.", reason=said(stop.reason))
                     ) from stop
 
     def _run_cells(self, kernel: LimitedKernel) -> None:
@@ -194,7 +194,7 @@ class _Run:
             return Marks("no answers", notes=[*self.notes, note])
         doubted = self._doubts()
         # Only now, since doubts are found in the English.
-        self.results = {key: replace(r, detail=spoken(r.detail)) for key, r in self.results.items()}
+        self.results = {key: replace(r, detail=said(r.detail)) for key, r in self.results.items()}
         if loaded_solutions or self.submission.imports_solutions():
             status = "imports solutions"
             note = tr("The notebook imports svmlib.exercises, which holds the book's solutions.")
@@ -220,8 +220,8 @@ class _Run:
                 found[exercise.id] = next(
                     doubts(exercise, result, self.submission, self.failures), ""
                 )
-        said = {key: spoken(doubt).rstrip(".。") for key, doubt in found.items() if doubt}
-        return {key: tr("{doubt}.", doubt=doubt) for key, doubt in said.items()}
+        worded = {key: said(doubt).rstrip(".。") for key, doubt in found.items() if doubt}
+        return {key: tr("{doubt}.", doubt=doubt) for key, doubt in worded.items()}
 
     def _begin(self, step: str) -> None:
         self.step = step

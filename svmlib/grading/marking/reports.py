@@ -13,8 +13,8 @@ from svmlib.grading.marking.record import Entry
 from svmlib.grading.marking.scores import Score
 from svmlib.grading.marking.statuses import glossed
 from svmlib.grading.marking.templates import TEMPLATES
-from svmlib.grading.wording import sentences
 from svmlib.language import tr
+from svmlib.language.joining import sentences
 
 
 def as_csv(assignment: Assignment, scores: Sequence[Score], by_student: bool) -> str:

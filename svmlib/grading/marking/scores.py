@@ -13,8 +13,8 @@ from svmlib.grading.marking.handins import BORROWED
 from svmlib.grading.marking.marks import Marks
 from svmlib.grading.marking.record import Entry, Record, Run
 from svmlib.grading.marking.statuses import glossed
-from svmlib.grading.wording import listed
 from svmlib.language import tr, translatable
+from svmlib.language.joining import listed
 
 NOT_GRADED, TO_MARK, CHANGED = "not graded", "to mark", "changed since marked"
 

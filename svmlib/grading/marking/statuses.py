@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from svmlib.grading.wording import listed
 from svmlib.language import ENGLISH, current_language, tr, translatable
+from svmlib.language.joining import listed
 
 MEANINGS = {
     "ok": translatable("graded as usual"),

@@ -11,8 +11,8 @@ from svmlib.grading import catalogue
 from svmlib.grading.errors import GradingError
 from svmlib.grading.homework.assignment import Assignment
 from svmlib.grading.marking import names
-from svmlib.grading.wording import Phrase
 from svmlib.language import ENGLISH, LANGUAGES, tr
+from svmlib.language.phrases import Phrase
 
 MAX_MEGABYTES = 100
 

@@ -7,8 +7,10 @@ import jinja2
 from markupsafe import Markup
 
 from svmlib.grading.course.tables import as_number
-from svmlib.grading.homework.markup import language_tag, to_html, tr_html
-from svmlib.grading.wording import sentences, worth
+from svmlib.grading.homework.markup import to_html, tr_html
+from svmlib.grading.wording import worth
+from svmlib.language import language_tag
+from svmlib.language.joining import sentences
 
 
 def typeset(markdown: str) -> Markup:

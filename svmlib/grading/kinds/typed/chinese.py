@@ -4,8 +4,8 @@ import re
 import unicodedata
 import warnings
 
-from svmlib.grading.wording import listed, sentences
 from svmlib.language import tr
+from svmlib.language.joining import listed, sentences
 
 NAMES = {
     "最小值?|下限": "min",
