@@ -6,16 +6,15 @@ from pathlib import Path
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
-from svmlib.language import current_language
+from svmlib.language import language_tag
 from svmlib.site.printing import press
 from svmlib.site.printing.manuscript import Book, manuscript
-from svmlib.site.translation.layout import tag_of
 
 
 def write_pdf(app: Sphinx, target: Path) -> int:
     """Print the site that `app` has built, and return the number of pages."""
     config, site = app.config, Path(app.builder.outdir)
-    language = tag_of(current_language())
+    language = language_tag()
     book = Book(config.html_title, config.author, config.copyright, language, _parts(app))
     return press.print_pdf(manuscript(book, site), target)
 

@@ -12,9 +12,9 @@ from bs4 import BeautifulSoup, SoupStrainer
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
-from svmlib.language import current_language, tr
+from svmlib.language import language_tag, tr
 from svmlib.site.extensions import wording
-from svmlib.site.translation.layout import tag_of, way_up
+from svmlib.site.translation.layout import way_up
 
 EMBEDS = "embed"
 ANCHOR = "figure-"
@@ -61,7 +61,7 @@ def _write_embeds(app: Sphinx, page: str, body: str) -> bool:
             "chapter": app.env.titles[page].astext(),
             "chapter_address": relative_uri(address, app.builder.get_target_uri(page)),
             "book": app.config.html_title,
-            "language": tag_of(current_language()),
+            "language": language_tag(),
             "messages": wording.messages_script(),
         }
         folder.mkdir(parents=True, exist_ok=True)

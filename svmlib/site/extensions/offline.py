@@ -17,10 +17,10 @@ from urllib.parse import unquote, urlsplit
 
 from sphinx.application import Sphinx
 
-from svmlib.language import ENGLISH, current_language, speaking
+from svmlib.language import ENGLISH, current_language, language_tag, speaking
 from svmlib.site.browser.messages import OTHER_LANGUAGES, STATIC
 from svmlib.site.extensions.wording import TEMPLATES
-from svmlib.site.translation.layout import folder_of, tag_of
+from svmlib.site.translation.layout import folder_of
 
 EDITION, WORKER = "offline.json", "offline-worker.js"
 OURS = "_static/svmlib/"
@@ -102,7 +102,7 @@ def _write_list(site: Path, language: str, titles: dict[str, str], **more: objec
     known = earlier | {name: html.escape(title) for name, title in titles.items()}
     with speaking(language):
         apology = TEMPLATES.get_template("templates/svm-not-saved.html").render(
-            tag=tag_of(language)
+            tag=language_tag(language)
         )
     edition = {
         "version": 1,

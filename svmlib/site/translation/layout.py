@@ -13,8 +13,3 @@ def folder_of(language: str) -> str:
 def way_up() -> str:
     """From the folder of the edition that is being built to the site's, which has `_static`."""
     return "../" * folder_of(current_language()).count("/")
-
-
-def tag_of(language: str) -> str:
-    """As HTML's `lang` has it."""
-    return LOCALES[language].replace("_", "-")

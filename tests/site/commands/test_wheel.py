@@ -22,9 +22,9 @@ def test_the_wheel_has_every_file_of_the_package(wheel):
         assert wanted - set(archive.namelist()) == set()
 
 
-def test_it_brings_only_numpy_and_chardet_and_fits_a_model(base):
+def test_it_brings_only_numpy_chardet_and_polib_and_fits_a_model(base):
     installed = {path.name.split("-")[0] for path in base.packages.glob("*.dist-info")}
-    assert installed == {"chardet", "numpy", "svmlib"}
+    assert installed == {"chardet", "numpy", "polib", "svmlib"}
     program = """
 from svmlib import SVC, data
 print(round(SVC(kernel="linear", C=100).fit([[0, 0], [3, 4]], [-1, 1]).margin_, 6))

@@ -6,8 +6,8 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from svmlib.language import LANGUAGES, current_language, speaking, tr
-from svmlib.site.translation.layout import folder_of, tag_of, way_up
+from svmlib.language import LANGUAGES, current_language, language_tag, speaking, tr
+from svmlib.site.translation.layout import folder_of, way_up
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -31,7 +31,7 @@ def _add_switch(app: Sphinx, page: str, _template: str, context: dict, _doctree:
         if language != current_language():
             with speaking(language):
                 link = {"name": LANGUAGES[language], "tip": tr("Read this page in English")}
-            link |= {"tag": tag_of(language), "address": _from(page, path)}
+            link |= {"tag": language_tag(language), "address": _from(page, path)}
             context["svm_other_editions"].append(link)
     header = context.get("theme_article_header_start", ())
     context["theme_article_header_start"] = [*header, "svm-switch.html"]
@@ -45,4 +45,4 @@ def _from(page: str, path: str) -> str:
 def _alternate(app: Sphinx, language: str, page: str, path: str) -> str:
     site = app.config.html_baseurl.removesuffix(folder_of(current_language())).rstrip("/")
     address = html.escape(f"{site}/{path}" if site else _from(page, path))
-    return f'\n<link rel="alternate" hreflang="{tag_of(language)}" href="{address}" />'
+    return f'\n<link rel="alternate" hreflang="{language_tag(language)}" href="{address}" />'
