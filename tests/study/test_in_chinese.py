@@ -37,7 +37,7 @@ def test_the_words_are_chinese_and_the_model_is_the_same(table, tmp_path, capsys
     assert cli.main(["fit", table, "--label", "结果", "--out", "中", "--lang", "zh", *QUICKLY]) == 0
     assert cli.main(["predict", "中", table, "--csv", "中.csv", "--lang", "zh"]) == 0
     said = "".join(capsys.readouterr())
-    assert "当作编号，不参与拟合：“学号”。" in said and english_in(said) == []
+    assert "当作标识符，不参与拟合：“学号”。" in said and english_in(said) == []
     assert current_language() == "en"
 
     report = BeautifulSoup((tmp_path / "中" / "report.html").read_bytes(), "html.parser")

@@ -164,7 +164,7 @@ def test_from_the_page_in_a_zip_to_the_desk_and_the_gradebook(visit):
         expect(card.locator(".feedback")).to_contain_text("✓ 正确", timeout=PATIENCE_MS)
         card.locator("input").fill("一千")
         card.get_by_role("button", name="检查").click()
-        expect(card.locator(".feedback")).to_contain_text("你的答案读作 1000")
+        expect(card.locator(".feedback")).to_contain_text("你的答案识别为 1000")
         card.locator("input").fill(width)
         page.locator(f'[data-exercise="{PROOF}"] textarea').fill("缩放即可。")
         assert not ENGLISH.search(page.inner_text("body"))
