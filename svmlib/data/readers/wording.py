@@ -11,6 +11,7 @@ from svmlib.language.joining import listed, sentences
 
 Cell = str | float  # Only a workbook has cells that are numbers already.
 Row = tuple[int, list[Cell]]  # With its number, as a spreadsheet shows it.
+MOST_LISTED = 8
 
 
 class Notice(Exception):
@@ -61,9 +62,10 @@ def warn(message: str, **advice: str) -> None:
 
 
 def row_list(numbers: Sequence[int]) -> str:
-    if len(numbers) > 1:
-        return tr("rows {numbers}", numbers=listing(numbers))
-    return tr("row {numbers}", numbers=listing(numbers))
+    if len(numbers) == 1:
+        return tr("row {numbers}", numbers=numbers[0])
+    shown = tr("rows {numbers}", numbers=listed(numbers[:MOST_LISTED]))
+    return _and_more(shown, len(numbers) - MOST_LISTED)
 
 
 def quoted(cell: Cell) -> str:
@@ -72,8 +74,10 @@ def quoted(cell: Cell) -> str:
     return tr("'{text}'", text=written[1:-1]) if written[0] == "'" else written
 
 
-def listing(items: Sequence[object], most: int = 8) -> str:
+def listing(items: Sequence[object], most: int = MOST_LISTED) -> str:
     shown = listed(quoted(item) if isinstance(item, str) else item for item in items[:most])
-    if len(items) > most:
-        return tr("{shown} and {count:,} more", shown=shown, count=len(items) - most)
-    return shown
+    return _and_more(shown, len(items) - most)
+
+
+def _and_more(shown: str, count: int) -> str:
+    return tr("{shown} and {count:,} more", shown=shown, count=count) if count > 0 else shown

@@ -11,6 +11,8 @@ import pytest
 
 from svmlib.data import read_libsvm, read_table
 from svmlib.data.readers import files
+from svmlib.data.readers.wording import row_list
+from svmlib.language import speaking
 
 GOOD = "x,y\n1.5,a\n2.5,b\n3.5,a\n"
 
@@ -130,3 +132,9 @@ def test_text_files_need_numpy_only_and_workbooks_say_what_they_need(save, tmp_p
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
     assert done.stdout.strip() == b"7.5"
     assert b"pip install openpyxl" in done.stderr
+
+
+def test_a_long_list_of_rows_is_cut_short_in_either_language():
+    assert row_list(range(1, 11)) == "rows 1, 2, 3, 4, 5, 6, 7, 8 and 2 more"
+    with speaking("zh"):
+        assert row_list(range(1, 11)) == "第 1、2、3、4、5、6、7、8 行（另有 2 个）"
