@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from svmlib.grading.errors import GradingError
-from svmlib.language import LANGUAGES
+from svmlib.language.flag import add_language_flag
 from svmlib.site.commands.environment import command_for_extra
 from svmlib.site.errors import BookError
 from svmlib.study import flags as study_flags
@@ -60,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     init.add_argument("folder", metavar="DIR", type=Path, help="a folder, made if need be")
     spoken = "of the notebooks (en, or that of the book already in DIR)"
-    init.add_argument("--lang", dest="language", choices=LANGUAGES, help=spoken)
+    add_language_flag(init, spoken)
 
     _add_lab(
         command(
@@ -148,7 +148,7 @@ def _add_build(parser: argparse.ArgumentParser) -> None:
 
 def _add_edition(parser: argparse.ArgumentParser) -> None:
     only = "make only this edition (all; the Chinese goes in DIR/_build/html/zh)"
-    parser.add_argument("--lang", dest="language", choices=LANGUAGES, help=only)
+    add_language_flag(parser, only)
 
 
 def _add_serve(parser: argparse.ArgumentParser) -> None:
@@ -167,7 +167,7 @@ def _add_assign(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="DIR", type=Path, default="assignment", help="a new folder (assignment)")
     add("--title", default="Support vector machines", help="the worksheet's heading")
     spoken = "the language of the worksheets, and of all that grading writes (en)"
-    add("--lang", dest="language", choices=LANGUAGES, help=spoken)
+    add_language_flag(parser, spoken)
     add("--roster", metavar="FILE", type=Path, help="a class list: each student gets own numbers")
     add("--written", action="store_true", help="also set each chapter's written question")
     add("--exam", action="store_true", help="no check cells, and numbers from a secret seed")

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from svmlib.language import ENGLISH, LANGUAGES
+from svmlib.language import ENGLISH
+from svmlib.language.flag import add_language_flag
 from svmlib.study.fitting import LOCAL_BOOK
 from svmlib.study.options import ALLOWED, flag
 
@@ -52,7 +53,7 @@ def _add_fit(parser: argparse.ArgumentParser) -> None:
     add("--label", metavar="COLUMN", required=True, help="the column to predict")
     add("--out", metavar="DIR", type=Path, required=True, help="a new folder for model and report")
     add("--book", metavar="URL", default=LOCAL_BOOK, help="where the report's links find the book")
-    add("--lang", choices=LANGUAGES, default=ENGLISH, help="of the report and the messages (en)")
+    add_language_flag(parser, "of the report and the messages (en)", "lang", ENGLISH)
     option = _group(parser, "what the columns hold")
     for name, meaning in COLUMNS.items():
         option(name, meaning, metavar="COLUMN", nargs="+", action="extend")
@@ -73,7 +74,7 @@ def _add_predict(parser: argparse.ArgumentParser) -> None:
     add("folder", metavar="DIR", type=Path, help="the folder that `svmlib fit` wrote")
     add("file", metavar="FILE", type=Path, help="the new rows")
     add("--csv", dest="out", metavar="OUT", type=Path, required=True, help="a new file to write")
-    add("--lang", choices=LANGUAGES, default=ENGLISH, help="of the messages (en)")
+    add_language_flag(parser, "of the messages (en)", "lang", ENGLISH)
     _add_reading(parser)
 
 
