@@ -2,15 +2,17 @@
 
 import contextlib
 import errno
+import itertools
 import socket
 import sys
 from functools import partial
+from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 from socketserver import ThreadingTCPServer
 from typing import Any
 
-from svmlib.language import ENGLISH, speaking, tr
+from svmlib.language import ENGLISH, LANGUAGES, speaking, tr
 from svmlib.site.commands.build import SITE, build_site
 from svmlib.site.commands.folder import find_book, language_of, quoted
 from svmlib.site.errors import BookError
@@ -32,6 +34,24 @@ class _Handler(SimpleHTTPRequestHandler):
         ".wasm": "application/wasm",
         ".zip": "application/zip",
     }
+
+    def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
+        if code == HTTPStatus.NOT_FOUND and (address := self._in_another_edition()):
+            self.send_response(HTTPStatus.FOUND)
+            self.send_header("Location", address)
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+        else:
+            super().send_error(code, message, explain)
+
+    def _in_another_edition(self) -> str | None:
+        """A report links to the edition in its own language, which this site may not have."""
+        for asked, other in itertools.permutations(map(folder_of, LANGUAGES), 2):
+            if self.path.startswith(f"/{asked}chapters/"):
+                address = self.path.replace(f"/{asked}", f"/{other}", 1)
+                if Path(self.translate_path(address)).is_file():
+                    return address
+        return None
 
     def end_headers(self) -> None:
         self.send_header("Cache-Control", "no-cache")  # A reload shows the latest build.

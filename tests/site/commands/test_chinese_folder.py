@@ -2,6 +2,9 @@
 
 import asyncio
 import shutil
+import threading
+from urllib.error import HTTPError
+from urllib.request import urlopen
 
 import nbformat
 import pytest
@@ -9,6 +12,7 @@ import pytest
 from svmlib.site.commands import lab_contents, pictures
 from svmlib.site.commands.folder import init, installed_book
 from svmlib.site.commands.lab import START_PAGE
+from svmlib.site.commands.serve import HOST, listen
 from svmlib.site.errors import BookError
 
 pytestmark = pytest.mark.slow
@@ -71,6 +75,21 @@ def test_lab_has_a_chinese_start_page_and_chinese_pictures(book, tmp_path, monke
     plots = "".join(data.get("image/svg+xml", "") for data in shown)
     assert "逻辑回归" in plots and "logistic regression" not in plots.lower()
     assert not pictures.kept_at(installed_book() / CHAPTER).exists()
+
+
+@pytest.mark.parametrize(("built", "linked"), [("zh/", ""), ("", "zh/")])
+def test_a_report_s_link_leads_to_the_edition_that_there_is(tmp_path, built, linked):
+    (tmp_path / built / "chapters").mkdir(parents=True)
+    (tmp_path / built / "chapters/tuning.html").write_text("tuning")
+    with listen(0, tmp_path) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        site = f"http://{HOST}:{server.server_address[1]}/"
+        with urlopen(f"{site}{linked}chapters/tuning.html") as page:
+            assert (page.url, page.read()) == (f"{site}{built}chapters/tuning.html", b"tuning")
+        with pytest.raises(HTTPError, match="404") as missing:
+            urlopen(f"{site}{linked}chapters/nothing.html")
+        missing.value.close()
+        server.shutdown()
 
 
 def test_the_site_comes_from_the_folder_s_own_notebooks(full, book):
