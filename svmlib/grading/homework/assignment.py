@@ -14,6 +14,7 @@ from typing import Self
 
 from svmlib.grading import catalogue
 from svmlib.grading.errors import GradingError
+from svmlib.grading.homework.traits import Traits
 from svmlib.grading.kinds.exercise import Exercise, show
 from svmlib.grading.kinds.written import Written
 from svmlib.language import ENGLISH, LANGUAGES, current_language, speaking, tr, translatable
@@ -214,12 +215,23 @@ class Assignment:
     def owner_of(self, notebook_text: str) -> str | None:
         """The id of the student for whom this worksheet was made."""
         tags = Counter(tag for tag in _TAG.findall(notebook_text) if tag in self._owners)
-        return self._owners[tags.most_common(1)[0][0]] if tags else None
+        return self._owners[tags.most_common(1)[0][0]] if tags else self._twin_of(notebook_text)
 
     def is_foreign(self, notebook_text: str) -> bool:
         """Whether its tag shows it to be a worksheet of another assignment."""
         tags = set(_TAG.findall(notebook_text))
-        return bool(tags) and tags.isdisjoint({self.tag(), *self._owners})
+        is_unknown = bool(tags) and tags.isdisjoint({self.tag(), *self._owners})
+        return is_unknown and self._twin_of(notebook_text) is None
+
+    def _twin_of(self, notebook_text: str) -> str | None:
+        """Whose worksheet it translates. Another run of `assign` wrote it, with other tags."""
+        traits, ids = Traits.of(notebook_text), {item.id for item in self.questions}
+        has_all = all(
+            item.id in traits.exercises or item.name in notebook_text for item in self.questions
+        )
+        if traits.language == self.language or not (has_all and traits.exercises <= ids):
+            return None
+        return next((key for key, sheet in self.sheets.items() if sheet.seed == traits.seed), None)
 
     @cached_property
     def _owners(self) -> dict[str, str]:

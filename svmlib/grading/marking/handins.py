@@ -10,6 +10,7 @@ from svmlib.grading.course import matching, systems
 from svmlib.grading.course.roster import Roster, Student
 from svmlib.grading.errors import GradingError
 from svmlib.grading.homework.assignment import Assignment
+from svmlib.grading.homework.traits import Traits
 from svmlib.grading.marking.belongings import Belongings
 from svmlib.grading.marking.finding import belongings_of
 from svmlib.grading.marking.inbox import File, Inbox
@@ -29,6 +30,10 @@ OWN_NUMBERS = translatable(
     "It is the worksheet of {id} ({name}), marked against the sender's own numbers."
 )
 ITS_NUMBERS = translatable("It is the worksheet of {id} ({name}), marked against its numbers.")
+OTHER_LANGUAGE = translatable(
+    "It is in another language, and may have other exercises or numbers. For its true mark, "
+    "grade it against the folder that it came from."
+)
 OTHER_KIND = translatable("another kind of file")
 
 
@@ -197,6 +202,8 @@ def _note_if_foreign(entry: Entry, assignment: Assignment, text: str) -> None:
     if assignment.is_foreign(text):
         entry.flags.append(FOREIGN)
         entry.notes.append(tr("It is a worksheet of another assignment."))
+        if Traits.of(text).language != assignment.language:
+            entry.notes.append(tr(OTHER_LANGUAGE))
 
 
 def _attempt(file: File) -> tuple[int, datetime]:

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import shutil
 import threading
 import zipfile
 from pathlib import Path
@@ -19,6 +20,8 @@ from svmlib.grading.course.roster import read_roster
 from svmlib.grading.homework.answers import written_answers
 from svmlib.grading.homework.assignment import Assignment
 from svmlib.grading.marking.desk import Desk
+from svmlib.grading.marking.handins import by_file
+from svmlib.grading.marking.inbox import File
 from svmlib.language import current_language, speaking
 
 OWN = str(Path(__file__).with_name("own_exercises.py"))
@@ -143,6 +146,44 @@ def test_the_same_work_has_the_same_marks_and_statuses_in_both_languages(capsys)
     assert "第 1 章“街道" in Path("zh-class.html").read_text("utf-8")
     assert main(["check", "in/slip.ipynb"]) == 0
     assert "成绩：2 分，满分 4 分" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_a_mixed_class_is_graded_against_one_folder(set_in="zh", done_in="en"):
+    for language in set_in, done_in:
+        assign(language, "--roster", "名单.csv")
+    Path("in").mkdir()
+    sent = {"2023001": (set_in, 1), "unnamed": (done_in, 2), "2023003": (done_in, 4)}
+    for name, (language, number) in sent.items():
+        shutil.copy(f"{language}/solution/202300{number}.ipynb", f"in/{name}.ipynb")
+    assert main(["grade", set_in, "in", "--roster", "名单.csv", "--jobs", "1"]) == 0
+    rows = marks("grades.csv")
+    assert {(row["status"], row[WIDTH], row[LINE]) for row in rows[:2]} == {("to mark", "2", "2")}
+    assert rows[1]["file"] == "unnamed.ipynb"
+    assert rows[2]["status"] == "someone else's; to mark"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("arguments", "owner"),
+    [
+        ([WIDTH, LINE], "2023002"),
+        ([WIDTH], None),
+        ([WIDTH, LINE, "margin-two-points"], None),
+        ([WIDTH, LINE, "--seed", "2"], None),
+        ([WIDTH, LINE, "--exam"], None),
+    ],
+)
+def test_only_the_same_worksheet_counts_as_a_translation(arguments, owner):
+    english = Assignment.choose([WIDTH, LINE], 1).with_students({"2023001": "", "2023002": ""})
+    assert main(["assign", *arguments, "--roster", "名单.csv", "--lang", "zh", "--out", "zh"]) == 0
+    saved = notebook("zh/student/2023002.ipynb")
+    assert english.owner_of(nbformat.writes(saved)) == owner
+    entry = by_file(english, [File("a", Path("zh/student/2023002.ipynb"), Path("zh"))])[0].entry
+    assert ("the folder that it came from" in " ".join(entry.notes)) == (owner is None)
+    for part in saved, *saved.cells:
+        part.metadata = {}
+    assert english.owner_of(json.dumps(saved)) == owner
 
 
 def test_from_the_page_in_a_zip_to_the_desk_and_the_gradebook(visit):
