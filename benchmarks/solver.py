@@ -5,6 +5,7 @@ Prints the tables of docs/solver-benchmarks.md. Exits with 1 if an answer is wor
 
 import argparse
 import contextlib
+import math
 import statistics
 import subprocess
 import sys
@@ -29,7 +30,7 @@ import svmlib
 RELEASE = "0161534"
 MODULES = {"svmlib": "svmlib", "LIBSVM": "sklearn.svm", "intelex": "sklearnex.svm"}
 LEAST_SECONDS = 0.3  # A quicker job is repeated, so that the clock's grain does not show.
-ENOUGH_SECONDS = 8  # A library that has run for this long on a row takes no more turns.
+ENOUGH_SECONDS = 5  # A library that has run for this long on a row takes no more turns.
 PEAK_FIT = """
 from sklearn.datasets import make_classification
 from {module} import SVC
@@ -53,14 +54,14 @@ def released() -> Any:
 
 
 def take_turns(
-    jobs: Mapping[str, Callable[[], Any]], rounds: int, clock: Callable[[], float]
+    jobs: Mapping[str, Callable[[], Any]], rounds: int, clock: Callable[[], float], enough: float
 ) -> tuple[dict[str, float], dict[str, Any]]:
     """Each job's median time, and its answer."""
     times: dict[str, list[float]] = {name: [] for name in jobs}
     answers = {}
     for _ in range(rounds):
         for name, job in jobs.items():
-            if sum(times[name]) < ENOUGH_SECONDS:
+            if sum(times[name]) < enough:
                 start, calls = clock(), 0
                 while clock() - start < LEAST_SECONDS:
                     answers[name], calls = job(), calls + 1
@@ -69,7 +70,7 @@ def take_turns(
 
 
 def print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
+    print("|" + "".join(f" {cell} |" if cell else " |" for cell in cells), flush=True)
 
 
 def print_head(title: str, *columns: str) -> None:
@@ -83,7 +84,7 @@ def race(workload: Workload, libraries: Mapping[str, Any], rounds: int) -> bool:
     X, y = workload.data()
     jobs = {name: job for name, lib in libraries.items() if (job := workload.job(lib, X, y))}
     # On one thread, processor time is wall time less whatever else the machine was doing.
-    times, answers = take_turns(jobs, rounds, time.process_time)
+    times, answers = take_turns(jobs, rounds, time.process_time, ENOUGH_SECONDS)
     ours = times["svmlib"]
     peers = [
         f"{times[name]:.3g} s ({times[name] / ours:.1f}×)" if name in times else ""
@@ -100,7 +101,7 @@ def race_threads(workload: Workload, rounds: int) -> None:
     if (job := workload.job(svmlib, X, y)) is None:
         return
     jobs = {str(threads): threadpool_limits.wrap(threads)(job) for threads in (1, 2)}
-    one, two = take_turns(jobs, rounds, time.perf_counter)[0].values()
+    one, two = take_turns(jobs, rounds, time.perf_counter, math.inf)[0].values()
     cells = f"{one:.3g} s", f"{two:.3g} s", f"{one / two:.2f}×", workload.standing(one / two)
     print_row(workload.name, *cells)
 
@@ -148,7 +149,7 @@ def main() -> int:
         with threadpool_limits(1):
             verdicts = list(map(partial(race, libraries=libraries, rounds=rounds), races))
     if "two threads" in only:
-        print_head("Two threads", "Workload", "One", "Two", "Speed-up", "Target, goal")
+        print_head("Two threads", "Workload", "One thread", "Two", "Speed-up", "Target, goal")
         for workload in THREADED:
             race_threads(workload, rounds)
     if "memory" in only:

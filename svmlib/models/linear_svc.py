@@ -15,8 +15,6 @@ from svmlib.models.settings import check_settings
 from svmlib.models.training import TrainingSet
 from svmlib.solver.certificate import Certificate
 from svmlib.solver.errors import ConvergenceWarning
-from svmlib.solver.primal.problem import Primal
-from svmlib.solver.primal.solve import solve_primal
 from svmlib.solver.progress import Progress
 
 LOSSES = ("squared_hinge", "hinge")
@@ -73,6 +71,10 @@ class LinearSVC(Classifier):
 
         A fit that fails or is interrupted leaves the model as it was.
         """
+        # Imported late, the solver reaches the browser as source, at half the size of bytecode.
+        from svmlib.solver.primal.problem import Primal
+        from svmlib.solver.primal.solve import solve_primal
+
         self._check_settings()
         given, X = X, as_features(X, canonical=False)
         classes, points, codes, C = self._rows_that_count(X, y, sample_weight)
@@ -159,6 +161,10 @@ def _far_centre(X: Matrix) -> np.ndarray:
     n, d = X.shape
     centre, columns = np.zeros(d), np.arange(d)
     if is_sparse(X):  # Only a column without zeros can have one.
+        shortest = np.argsort(np.diff(X.indptr))[:4]  # In text, these already rule them all out.
+        rows = (set(X.indices[X.indptr[i] : X.indptr[i + 1]].tolist()) for i in shortest)
+        if not set.intersection(*rows):
+            return centre
         columns = np.flatnonzero(np.bincount(X.indices, minlength=d) >= n)
         if not len(columns):
             return centre

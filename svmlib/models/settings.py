@@ -86,7 +86,8 @@ def _gamma(gamma: float | str, X: Matrix) -> float:
         deviations = values - (0 if zeros else values[0])
         mean = deviations.sum() / (n * d)
         deviations -= mean
-        variance = (deviations @ deviations + zeros * mean**2) / (n * d)
+        # Not BLAS's product, whose last digit depends on the number of threads.
+        variance = (np.einsum("i,i", deviations, deviations) + zeros * mean**2) / (n * d)
     if 1e-300 < variance < 1e300:
         return float(1 / (d * variance))
     if deviations.any():

@@ -211,6 +211,7 @@ def _grams(
                 products = P.dot(P)
             stack[layer] = products
             stack[layer] = kernel.from_products(stack[layer], P, P)
+            np.fill_diagonal(stack[layer], gram.diagonal)  # The same, but for rounding.
         else:
             stack[layer] = gram.matrix()
         yield layer, StoredGram(stack[layer])

@@ -6,6 +6,8 @@ completes, free the fixed multiplier that most violates the KKT conditions. The 
 all the while and β stays feasible. Unlike SMO, this is indifferent to how the features are scaled.
 """
 
+import math
+
 import numpy as np
 
 from svmlib.solver.dual import Dual
@@ -21,7 +23,7 @@ def finish(K: np.ndarray, dual: Dual, guess: np.ndarray, tol: float) -> None:
         dual.require_separable()
         free = system.members
         if len(free) > 1:
-            blocked = _advance(K, dual, free, system.step(dual.g[free]))
+            blocked = _advance(system.rows[: len(free)], dual, free, system.step(dual.g[free]))
             if blocked is not None:
                 system.drop(blocked)
                 continue
@@ -41,16 +43,18 @@ def finish(K: np.ndarray, dual: Dual, guess: np.ndarray, tol: float) -> None:
 
 def _worst_violator(dual: Dual, group: slice, free: np.ndarray) -> tuple[float, int]:
     """How far one multiplier's demand lies from the b that the group's free ones set, and whose."""
-    floors, ceilings = (demands[group] for demands in dual.demands())
+    floors, ceilings = dual.demands()
+    floors, ceilings = floors[group], ceilings[group]
     top, bottom = int(floors.argmax()), int(ceilings.argmin())
-    g = dual.g[free[(group.start <= free) & (free < group.stop)]]
+    own = free if len(dual.groups) == 1 else free[(group.start <= free) & (free < group.stop)]
+    g = dual.g[own]
     b = g.sum() / len(g) if len(g) else min(floors[top], ceilings[bottom])
-    if np.isinf(b):  # Every multiplier is at the same end of its box, and none can move.
+    if math.isinf(b):  # Every multiplier is at the same end of its box, and none can move.
         return 0.0, 0
     return max((floors[top] - b, group.start + top), (b - ceilings[bottom], group.start + bottom))
 
 
-def _advance(K: np.ndarray, dual: Dual, free: np.ndarray, d: np.ndarray) -> int | None:
+def _advance(rows: np.ndarray, dual: Dual, free: np.ndarray, d: np.ndarray) -> int | None:
     """Move along d as far as the box allows, and return the place in `free` of what blocked it."""
     start, lower, upper = dual.beta[free], dual.lower[free], dual.upper[free]
     end, blocked = start + d, None
@@ -63,6 +67,6 @@ def _advance(K: np.ndarray, dual: Dual, free: np.ndarray, d: np.ndarray) -> int 
         end = np.minimum(np.maximum(start + reach[first] * d, lower), upper)
         end[blocked] = wall[blocked]
     dual.beta[free] = end
-    dual.add_to_scores((end - start) @ K.take(free % len(K), axis=0))
+    dual.add_to_scores((end - start) @ rows)
     dual.steps += 1
     return blocked

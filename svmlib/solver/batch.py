@@ -59,11 +59,16 @@ class Batch:
         return b
 
     def change_bounds(self, lower: np.ndarray, upper: np.ndarray) -> None:
-        """Move to a new C, from the multiple of each solution that `start_from` would take."""
+        """Move to a new C, from the multiple of each solution that `start_from` would take.
+
+        But where most multipliers are on a bound they stay on it, or each would need a step.
+        """
         alpha, scores = np.abs(self.beta), self.y - self.g
         total, w_squared = alpha.sum(axis=1), np.vecdot(self.beta, scores)
         t = np.where(alpha > 0, (upper - lower) / alpha, np.inf).min(axis=1)
-        t = np.where(t * w_squared > 2 * total, total / w_squared, t)
+        bounded = np.count_nonzero((alpha > 0) & (alpha == self.upper - self.lower), axis=1)
+        is_too_far = (t * w_squared > 2 * total) & (2 * bounded < np.count_nonzero(alpha, axis=1))
+        t = np.where(is_too_far, total / w_squared, t)
         t = np.where(np.isfinite(t), t, 0.0)[:, None]
         self.lower, self.upper, self.g = lower, upper, self.y - t * scores
         # Rounding must not leave a multiplier that was on its bound just short of it.

@@ -80,7 +80,7 @@ class Dual:
         self.g = (self.p.reshape(-1, len(scores)) - scores).ravel()
 
     def add_to_scores(self, change: np.ndarray) -> None:
-        self.g = (self.g.reshape(-1, len(change)) - change).ravel()
+        self.g = self.g - (change if len(change) == len(self.g) else np.tile(change, 2))
 
     def part(self, index: np.ndarray, K: np.ndarray) -> "Dual":
         """The problem in the multipliers `index` alone, which rise and whose block of K is given.

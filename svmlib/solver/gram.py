@@ -1,23 +1,31 @@
 """The Gram matrix, which is often too large to hold, and so is computed in tiles on request."""
 
+import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from svmlib.base.matrices import Index, Matrix, dense
 from svmlib.kernels.vectors import Kernel, Linear, Points
+from svmlib.solver.threads import each
 
 ALL = slice(None)
 TILE = 512
+MANY_FEATURES = 128
+HAS_BLAS = sys.platform != "emscripten"  # In the browser, a matrix product is a plain loop.
 
 
 def spans(length: int, size: int = TILE, start: int = 0) -> Iterator[slice]:
     return (slice(first, first + size) for first in range(start, length, size))
 
 
-def tile_width(height: int) -> int:
-    """A tile should stay in the processor's cache from its product to its `exp` and its sum."""
-    return max(TILE // 2, TILE * TILE // 2 // height)
+def sum_of_rows(K: np.ndarray, rows: np.ndarray, beta: np.ndarray) -> np.ndarray:
+    """beta @ K[rows], without a copy of them all."""
+    total, beta = np.zeros(K.shape[1]), beta.astype(K.dtype)
+    for part in spans(len(rows), 32):
+        total += beta[part] @ K[rows[part]]
+    return total
 
 
 class Gram:
@@ -26,6 +34,8 @@ class Gram:
     diagonal: np.ndarray
     error = 0.0  # A bound on the error of one entry, beyond float64 rounding.
     rows_are_costly = True
+    rows_are_dear = False  # So costly that they are worth keeping.
+    tile_entries = 2**17  # A tile should stay in the processor's cache from its product to its sum.
 
     def __len__(self) -> int:
         return len(self.diagonal)
@@ -48,20 +58,28 @@ class Gram:
         """All of K. It is symmetric, so half is computed and half is copied."""
         n = len(self)
         K = np.empty((n, n), self.diagonal.dtype)
-        for rows in spans(n, TILE // 2 if n > 4 * TILE else TILE // 4):
-            for columns in spans(n, 8 * TILE, start=rows.start):
-                tile = K[rows, columns] = self.block(rows, columns)
+
+        def fill(rows: slice) -> None:
+            strip = self.strip(rows)
+            for columns in spans(n, 1000, start=rows.start):
+                tile = K[rows, columns] = strip(columns)
                 K[columns, rows] = tile.T
+
+        each(fill, spans(n, TILE // 2 if n > 4 * TILE else TILE // 4))
+        np.fill_diagonal(K, self.diagonal)  # The same, but for rounding.
         return K
 
     def times(self, beta: np.ndarray, rows: np.ndarray, at: np.ndarray | None = None) -> np.ndarray:
         """Σₖ beta[k]·K[rows[k], j], for each j in `at` or else for every j."""
         rows, beta = rows[beta != 0], beta[beta != 0].astype(self.diagonal.dtype)
         total = np.zeros(len(self) if at is None else len(at))
+
+        def add(terms: np.ndarray, strip: Callable, span: slice) -> None:
+            total[span] += np.dot(terms, strip(span if at is None else at[span]))
+
         for part in spans(len(rows)):
-            strip = self.strip(rows[part])
-            for span in spans(len(total), tile_width(len(beta[part]))):
-                total[span] += beta[part] @ strip(span if at is None else at[span])
+            columns = spans(len(total), max(TILE // 2, self.tile_entries // len(beta[part])))
+            each(partial(add, beta[part], self.strip(rows[part])), columns)
         return total
 
 
@@ -95,16 +113,14 @@ class StoredGram(Gram):
         n, everyone = len(self), np.bincount(rows, beta, len(self)).astype(self.K.dtype)
         terms, asked = np.flatnonzero(everyone), np.arange(n) if at is None else at
         if 3 * min(len(terms), len(asked)) > n:
-            return (self.K @ everyone)[asked].astype(float)
+            parts = each(lambda part: np.dot(self.K[part], everyone), spans(n, 1 + 2**19 // n))
+            return np.concatenate(parts, dtype=float)[asked]
         if len(asked) < len(terms):
             total = np.zeros(len(asked))
             for part in spans(len(asked), 32):
                 total[part] = self.K[asked[part]] @ everyone
             return total
-        total = np.zeros(n)
-        for part in spans(len(terms), 32):
-            total += everyone[terms[part]] @ self.K[terms[part]]
-        return total[asked]
+        return sum_of_rows(self.K, terms, everyone[terms])[asked]
 
 
 class KernelGram(Gram):
@@ -114,6 +130,7 @@ class KernelGram(Gram):
         self.kernel, self.points = kernel, points
         self.diagonal = kernel.diagonal(points)
         self.rows_are_costly = not isinstance(kernel, Linear)
+        self.rows_are_dear = self.rows_are_costly and points.X.shape[1] > MANY_FEATURES
 
     def block(self, rows: Index, columns: Index) -> np.ndarray:
         return self.kernel.between(self.points[rows], self.points[columns])
@@ -134,14 +151,17 @@ class KernelGram(Gram):
         both = np.flatnonzero(is_asked & (terms != 0))
         order = np.concatenate([both, np.flatnonzero(is_asked != (terms != 0))])
         P, terms, sums = self.points[order], terms[order], np.zeros(len(order))
+
+        def both_ways(part: slice, Q: Points, span: slice) -> np.ndarray:
+            tile = self.kernel.between(Q, P[span])
+            if span != part:
+                sums[span] += np.dot(terms[part], tile)
+            return np.dot(tile, terms[span])
+
         for part in spans(len(both), TILE // 2):
             part = slice(part.start, min(part.stop, len(both)))
-            Q = P[part]
-            sums[part] += self.kernel.between(Q, Q) @ terms[part]
-            for span in spans(len(order), start=part.stop):
-                tile = self.kernel.between(Q, P[span])
-                sums[part] += tile @ terms[span]
-                sums[span] += terms[part] @ tile
+            columns = [part, *spans(len(order), TILE // 2, start=part.stop)]
+            sums[part] += sum(each(partial(both_ways, part, P[part]), columns))
         total[order] = sums
         rest = rows[~is_asked[rows]]
         only_asked = order[terms == 0]
@@ -155,6 +175,8 @@ class KernelGram(Gram):
 
 class CallableGram(Gram):
     """A user's function of two matrices, or of two arrays of other things."""
+
+    rows_are_dear = True
 
     def __init__(self, function: Callable, X: Matrix, diagonal: np.ndarray | None = None) -> None:
         self.function, self.X = function, X

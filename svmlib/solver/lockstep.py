@@ -1,8 +1,5 @@
 """The steps of `smo`, taken in every problem of a `Batch` at once."""
 
-from dataclasses import dataclass, replace
-from typing import Any
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -16,6 +13,8 @@ FEWEST = 4  # With fewer problems than this, `smo` on each is faster.
 STRIDE = 8  # Steps between looks at who has settled. A few too many do no harm.
 # A step this much too long loses a tenth of its gain, but zigzags less: a fifth fewer are needed.
 OVERSHOOT, WIDE = 1.3, 100  # With fewer than WIDE points, more are needed instead.
+# A step takes room from i's side 0 (rising) and j's side 1 (falling), and gives it to the others.
+SIDES = np.array([[[0], [1]], [[1], [0]]])
 
 
 class StoredRows:
@@ -61,7 +60,7 @@ def lockstep(
     Each entry of `rows` may be `error` off, so each g may be off by `error`·Σ|βᵢ|.
     """
     np.setbufsize(256)  # With a buffer longer than a row, NumPy copies whatever it broadcasts.
-    tables, is_sure = _Tables.of(batch, rows.diagonal, error), np.zeros(len(batch), bool)
+    tables, is_sure = _Tables(batch, rows.diagonal, error), np.zeros(len(batch), bool)
     error = error or 64 * EPS * rows.diagonal.max(axis=1)
     drift = np.finfo(rows.diagonal.dtype).eps  # What each step's rounding adds to the error in g.
     turns = (batch.lower < batch.upper).sum(axis=1) + 100  # The steps that SMO is given at least.
@@ -74,7 +73,7 @@ def lockstep(
         violations, steps = tables.violations(), batch.steps[left]
         is_done = ~(violations > aim[left]) | (steps >= 4 * turns[left])
         if steps[0] >= turns[left].min():  # Where few are free, the exact finish is cheap.
-            free = np.count_nonzero(np.minimum(tables.room_up, tables.room_down), axis=1)
+            free = np.count_nonzero(np.minimum(*tables.rooms), axis=1)
             is_done |= (steps >= turns[left]) & (6 * free < np.minimum(turns[left], SMALL))
         is_done |= np.count_nonzero(~is_done) < fewest
         if is_done.mean() > 0.2:  # Leaving copies the tables, so problems leave in groups.
@@ -86,7 +85,7 @@ def lockstep(
             # A few more steps can make room for the error, and so spare a check in float64.
             goes_on = ~is_sure[done] & (violations[is_done] <= aim[done]) & (sure_aim > tol / 10)
             aim[done], is_done[is_done] = 0.9 * sure_aim, ~goes_on
-            tables = tables.only(~is_done)
+            tables.keep(~is_done)
             rows.keep(~is_done)
         for _ in range(STRIDE if len(tables.problems) else 0):
             tables.step(rows, stretch)
@@ -94,67 +93,60 @@ def lockstep(
     return is_sure
 
 
-@dataclass
 class _Tables:
-    """What a step needs, for the `problems` that are still in step."""
+    """What a step needs, for the `problems` that are still in step.
 
-    problems: np.ndarray
-    floors: np.ndarray
-    ceilings: np.ndarray
-    room_up: np.ndarray
-    room_down: np.ndarray
-    half_diagonal: Any  # None where the diagonal is 1, as for RBF.
-    flat: np.ndarray  # What stands in for η/2 where it is 0, as for two copies of one point.
+    `demands` holds the floors and then the ceilings; `rooms`, how far each β can rise and fall.
+    """
 
-    @classmethod
-    def of(cls, batch: Batch, diagonal: np.ndarray, error: float) -> "_Tables":
-        floors, ceilings = (demands.astype(diagonal.dtype) for demands in batch.demands())
-        up, down = batch.upper - batch.beta, batch.beta - batch.lower
-        flat = 8 * np.finfo(diagonal.dtype).eps * diagonal.max(axis=1, keepdims=True) + error
-        half = None if (diagonal == 1).all() else diagonal / 2
-        return cls(np.arange(len(batch)), floors, ceilings, up, down, half, flat + 1e-100)
+    def __init__(self, batch: Batch, diagonal: np.ndarray, error: float) -> None:
+        self.problems = np.arange(len(batch))
+        self.demands = np.array(batch.demands(), diagonal.dtype)
+        self.rooms = np.array([batch.upper - batch.beta, batch.beta - batch.lower])
+        # A little is added to η, which is 0 for two copies of one point.
+        flat = 8 * np.finfo(diagonal.dtype).eps * diagonal.max(axis=1, keepdims=True) + 2 * error
+        if np.isinf(self.rooms).any():  # No bound would stop a step where rounding cancelled that.
+            flat *= 16
+        self.halves = (diagonal + flat + 1e-100) / 2
+        self.whole = 2 * self.halves[0, 0] if (diagonal == diagonal[0, 0]).all() else None
+        self.never = np.array([-np.inf, np.inf], diagonal.dtype)[SIDES]
+        self.keep(np.ones(len(batch), bool))
 
-    def only(self, kept: np.ndarray) -> "_Tables":
-        return replace(self, **{name: t[kept] for name, t in vars(self).items() if t is not None})
+    def keep(self, kept: np.ndarray) -> None:
+        self.problems, self.halves = self.problems[kept], self.halves[kept]
+        self.demands, self.rooms = (t.compress(kept, axis=1) for t in (self.demands, self.rooms))
+        self.floors, self.ceilings = self.demands
+        self.starts = np.arange(len(self.problems)) * self.floors.shape[1]
+        self.pair, self.sides = np.empty((2, len(self.problems)), np.intp), SIDES * self.floors.size
 
     def violations(self) -> np.ndarray:
-        starts = np.arange(0, self.floors.size, self.floors.shape[1])
-        top = self.floors.take(starts + self.floors.argmax(axis=1))  # Quicker than max.
-        return top - self.ceilings.take(starts + self.ceilings.argmin(axis=1))
+        top = self.floors.take(self.starts + self.floors.argmax(axis=1))  # Quicker than max.
+        return top - self.ceilings.take(self.starts + self.ceilings.argmin(axis=1))
 
     def step(self, rows: StoredRows | ComputedRows, stretch: float) -> None:
         """One SMO step in each problem, `stretch` times the best. i, j index flattened tables."""
-        floors, ceilings = self.floors, self.ceilings
-        starts = np.arange(0, floors.size, floors.shape[1])
-        i = starts + floors.argmax(axis=1)
+        i = np.add(self.starts, self.floors.argmax(axis=1), self.pair[0])
         K_i = rows.fetch(i)
-        if self.half_diagonal is None:
-            half_eta = 1 - K_i
-        else:
-            half_eta = self.half_diagonal - K_i + self.half_diagonal.take(i)[:, None]
-        np.maximum(half_eta, self.flat, out=half_eta)
-        slopes = floors.take(i)[:, None] - ceilings
-        gains = np.abs(slopes)  # slope²/η, but negative where the pair does not violate.
-        gains *= slopes
-        gains /= half_eta
-        j = starts + gains.argmax(axis=1)
-        room = np.minimum(self.room_up.take(i), self.room_down.take(j))
-        t = np.maximum(np.minimum(stretch * slopes.take(j) / (2 * half_eta.take(j)), room), 0)
+        half_eta = (self.whole or self.halves + self.halves.take(i)[:, None]) - K_i
+        slopes = self.floors.take(i)[:, None] - self.ceilings
+        lengths = np.abs(np.divide(slopes, half_eta, half_eta), half_eta)
+        gains = np.multiply(slopes, lengths, slopes)  # Negative where the pair does not violate.
+        j = np.add(self.starts, gains.argmax(axis=1), self.pair[1])
+        cells = self.pair + self.sides
+        rooms = self.rooms.take(cells)
+        t = np.where(gains.take(j) > 0, lengths.take(j), 0) * (stretch / 2)
+        t = np.minimum(t, np.minimum(rooms[0, 0], rooms[0, 1]))
 
         K_i -= rows.fetch(j)
-        K_i *= t.astype(K_i.dtype)[:, None]
-        floors -= K_i
-        ceilings -= K_i
-        both, change = np.concatenate([i, j]), np.concatenate([t, -t])
-        g = np.concatenate([floors.take(i), ceilings.take(j)])
-        up, down = self.room_up.take(both) - change, self.room_down.take(both) + change
-        self.room_up.put(both, up)
-        self.room_down.put(both, down)
-        floors.put(both, np.where(up > 0, g, -np.inf))
-        ceilings.put(both, np.where(down > 0, g, np.inf))
+        K_i *= t.astype(K_i.dtype, copy=False)[:, None]
+        self.demands -= K_i
+        rooms[0] -= t
+        rooms[1] += t
+        self.rooms.put(cells, rooms)
+        self.demands.put(cells, np.where(rooms, self.demands.take(cells[0]), self.never))
 
     def write_back(self, batch: Batch, which: np.ndarray) -> None:
-        k, up, down = self.problems[which], self.room_up[which], self.room_down[which]
+        k, (up, down) = self.problems[which], self.rooms[:, which]
         # Measured from the nearer bound, a multiplier that is on one is on it exactly.
         batch.beta[k] = np.where(up < down, batch.upper[k] - up, batch.lower[k] + down)
         batch.g[k] = np.where(

@@ -22,11 +22,13 @@ RIDGE = 4e-15
 
 
 class NewtonSystem:
-    """`members` are the free multipliers, in the order of the rows of H and J."""
+    """`members` are the free multipliers, in the order of H, J and their `rows` of K."""
 
     def __init__(self, K: np.ndarray, members: np.ndarray, group_of: np.ndarray) -> None:
         self.K, self.group_of = K, group_of
-        self.members = members
+        self.members, self.is_one_group = members, not group_of.any()
+        self.rows = np.empty((len(group_of), len(K)))
+        self.rows[: len(members)] = K.take(members % len(K), axis=0)
         sizes = np.sort(K.diagonal())
         self.constant = float(sizes[len(sizes) // 2] or sizes[-1] or 1.0)
         self.ridge = RIDGE
@@ -35,7 +37,7 @@ class NewtonSystem:
     def _factorise(self) -> None:
         """H = LLᵀ gives J = L⁻ᵀ. The ridge grows until it outweighs the rounding errors in K."""
         while self.ridge < 1:
-            self.H = self._entries(self.members)
+            self.H = self._entries(slice(len(self.members)))
             self.H.flat[:: len(self.H) + 1] *= 1 + self.ridge
             try:
                 self.J = _invert_upper(np.linalg.cholesky(self.H).T)
@@ -44,18 +46,23 @@ class NewtonSystem:
                 self.ridge *= 10
         raise ValueError(NOT_A_KERNEL)
 
-    def _entries(self, rows: np.ndarray) -> np.ndarray:
+    def _entries(self, places: slice | int) -> np.ndarray:
         """Some rows of H, before the ridge."""
-        n, groups = len(self.K), self.group_of
-        block = self.K.take(rows % n, axis=0).take(self.members % n, axis=1)
-        return block + self.constant * (groups[rows, None] == groups[self.members])
+        groups = self.group_of[self.members]
+        is_together = self.is_one_group or groups[places, None] == groups
+        block = self.rows[places].take(self.members, axis=-1, mode="wrap")
+        return block + self.constant * is_together
 
     def step(self, g: np.ndarray) -> np.ndarray:
         """d = H⁻¹(g − b·1), with the b that makes Σd = 0 in each group."""
+        # Near the optimum a group's g are nearly equal, and only their differences count.
+        if self.is_one_group:
+            normal, slopes = self.J.sum(axis=0), (g - g[0]) @ self.J
+            d = self.J @ (slopes - normal * (normal.dot(slopes) / normal.dot(normal)))
+            return d - d.sum() / len(d)
         groups = self.group_of[self.members]
         is_first = groups == groups[0]
         masks = [is_first] if is_first.all() else [is_first, ~is_first]
-        # Near the optimum a group's g are nearly equal, and only their differences count.
         slopes = (g - np.where(is_first, g[0], g[is_first.argmin()])) @ self.J
         normals: list[np.ndarray] = []
         for mask in masks:
@@ -75,9 +82,10 @@ class NewtonSystem:
         self.members = np.concatenate([self.members, [i]])
         H, J = np.empty((f + 1, f + 1)), np.zeros((f + 1, f + 1))
         H[:f, :f], J[:f, :f] = self.H, self.J
-        H[f] = H[:, f] = self._entries(self.members[f:])[0]
+        self.rows[f] = self.K[i % len(self.K)]
+        H[f] = H[:, f] = self._entries(f)
         H[f, f] *= 1 + self.ridge
-        v = -J @ (H[f] @ J)
+        v = -(J @ (H[f] @ J))
         v[f] = 1
         v -= J @ (v @ H @ J)  # Gram–Schmidt needs a second pass when H is nearly singular.
         curvature, least = v @ H @ v, self.ridge * (H.diagonal() @ v**2)
@@ -91,7 +99,7 @@ class NewtonSystem:
         H, J, members = self.H, self.J, self.members
         mirror = J[k].copy()
         mirror[-1] += math.copysign(math.sqrt(mirror @ mirror), mirror[-1])
-        J[k], members[k] = J[-1], members[-1]
+        J[k], members[k], self.rows[k] = J[-1], members[-1], self.rows[len(members) - 1]
         H[k] = H[-1]
         H[:, k] = H[:, -1]
         self.J = J[:-1, :-1] - (J[:-1] @ mirror)[:, None] * (mirror[:-1] * (2 / (mirror @ mirror)))

@@ -2,15 +2,25 @@
 
 Write each point as u = (√(2γ) x, −γ‖x‖², 1). Swap the last two entries of one point, and its inner
 product with another is −γ‖x − z‖². So a block takes one matrix product and one `exp`.
+Where `exp2` is the quicker, u is scaled to suit it.
 """
 
 from collections.abc import Callable
 
 import numpy as np
+from numpy.lib.introspect import opt_func_info
 
 from svmlib.base.matrices import Index, is_sparse
 from svmlib.kernels.vectors import RBF, Points
-from svmlib.solver.gram import Gram, KernelGram
+from svmlib.solver.gram import HAS_BLAS, MANY_FEATURES, TILE, Gram, KernelGram, spans
+from svmlib.solver.threads import each
+
+FEW_DIMENSIONS = 24
+
+# Where NumPy has vector code for exp2, it takes under half the time of exp. Elsewhere, far longer.
+_codes = opt_func_info("^exp2$", "float32").get("exp2", {}).values()
+_is_vector = any("baseline" not in code["current"] for code in _codes)
+POWER, PER_E = (np.exp2, np.log2(np.e)) if _is_vector else (np.exp, 1.0)
 
 
 class RoughGram(Gram):
@@ -18,7 +28,10 @@ class RoughGram(Gram):
 
     def __init__(self, U: np.ndarray) -> None:
         self.U, self.diagonal = U, np.ones(len(U), np.float32)
-        self.magnitude = -4 * float(U[:, -2].min())  # No exponent is larger.
+        self.rows_are_dear = U.shape[1] > MANY_FEATURES
+        if U.shape[1] > FEW_DIMENSIONS:  # The product is the cost, and threads like long tasks.
+            self.tile_entries = 3 * Gram.tile_entries
+        self.magnitude = -4 * float(U[:, -2].min() / PER_E)  # No exponent is larger.
         self.error = float(np.finfo(np.float32).eps * np.sqrt(U.shape[1]) * (2 + self.magnitude))
 
     @classmethod
@@ -29,8 +42,8 @@ class RoughGram(Gram):
             return None
         n, d = points.X.shape
         U = np.empty((n, d + 2), np.float32)
-        np.multiply(points.X, np.sqrt(2 * kernel.gamma), out=U[:, :d])
-        U[:, d], U[:, d + 1] = -h, 1
+        np.multiply(points.X, np.sqrt(2 * kernel.gamma * PER_E), out=U[:, :d])
+        U[:, d], U[:, d + 1] = -h * PER_E, 1
         return cls(U)
 
     def swapped(self, rows: Index) -> np.ndarray:
@@ -42,7 +55,7 @@ class RoughGram(Gram):
         """In place. `far` is the `magnitude` of any other points that the exponents involve."""
         if max(self.magnitude, far) > 70:  # exp is several times slower where it underflows.
             exponents.clip(-60, 0, out=exponents)
-        return np.exp(exponents, out=exponents)
+        return POWER(exponents, out=exponents)
 
     def block(self, rows: Index, columns: Index) -> np.ndarray:
         return self.strip(rows)(columns)
@@ -50,6 +63,18 @@ class RoughGram(Gram):
     def strip(self, rows: Index) -> Callable[[Index], np.ndarray]:
         swapped = self.swapped(rows)
         return lambda columns: self.exp(swapped @ self.U[columns].T)
+
+    def matrix(self) -> np.ndarray:
+        if self.rows_are_dear or not HAS_BLAS:
+            return super().matrix()
+        K = np.empty((len(self), len(self)), np.float32)  # Copying half would take longer.
+
+        def fill(rows: slice) -> None:
+            self.exp(np.matmul(self.swapped(rows), self.U.T, out=K[rows]))
+
+        each(fill, spans(len(self), TILE // 4 if len(self) < 2 * TILE else TILE // 2))
+        np.fill_diagonal(K, 1)  # It was, but for rounding.
+        return K
 
     def against(self, other: "RoughGram") -> np.ndarray:
         return self.exp(self.swapped(slice(None)) @ other.U.T, other.magnitude)

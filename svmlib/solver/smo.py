@@ -30,33 +30,38 @@ def smo(K: np.ndarray, dual: Dual, tol: float, steps: int) -> bool:
     n, demands = len(K), np.array(dual.demands(), dtype=K.dtype)
     floors, ceilings = demands
     laps = list(demands.reshape(-1, n))  # Views that each run through the points once.
-    groups = cycle([(s, floors[s], ceilings[s]) for s in dual.groups])
+    groups = cycle([(s.start, s, floors[s], ceilings[s]) for s in dual.groups])
     half_diagonal = K.diagonal() / 2
+    is_level = half_diagonal.min() == half_diagonal.max()  # As for RBF.
+    whole_diagonal = 2 * half_diagonal
     flat = np.full(n, least_curvature(dual, K.dtype), K.dtype)
     roots: dict[int, np.ndarray] = {}  # √(η/2) between i and every j; the same i recurs often.
+    scalar = np.zeros((), K.dtype)  # NumPy takes this in half the time of a Python float.
     unsettled = len(dual.groups)
-    for group, group_floors, group_ceilings in islice(groups, steps):
-        i = group.start + int(group_floors.argmax())
-        g_i = floors.item(i)
+    for first, group, group_floors, group_ceilings in islice(groups, steps):
+        i = first + int(group_floors.argmax())
+        K_i = K[i % n]
         if (root := roots.get(i)) is None:
-            root = np.sqrt(np.maximum(half_diagonal - K[i % n] + half_diagonal[i % n], flat))
+            root = (whole_diagonal if is_level else half_diagonal + half_diagonal[i % n]) - K_i
+            root = np.sqrt(np.maximum(root, flat))
             root = roots[i] = (root if n == len(beta) else np.concatenate([root, root]))[group]
-        gains = g_i - group_ceilings
+        scalar[()] = g_i = floors.item(i)
+        gains = scalar - group_ceilings
         gains /= root
-        j = group.start + (k := int(gains.argmax()))
+        j = first + (k := int(gains.argmax()))
         slope = g_i - ceilings.item(j)
-        if not (slope > tol or g_i - group_ceilings.min() > tol):
+        if not (slope > tol or g_i - group_ceilings.item(group_ceilings.argmin()) > tol):
             if not (unsettled := unsettled - 1):
                 break
             continue
         unsettled = len(dual.groups)
         room_i, room_j = upper[i] - beta[i], beta[j] - lower[j]
-        t = min(slope / (2 * root.item(k) ** 2), room_i, room_j)
+        scalar[()] = t = min(slope / (2 * root.item(k) ** 2), room_i, room_j)
         beta[i] = upper[i] if t == room_i else beta[i] + t
         beta[j] = lower[j] if t == room_j else beta[j] - t
 
-        change = K[i % n] - K[j % n]
-        change *= t
+        change = K_i - K[j % n]
+        change *= scalar
         for lap in laps:
             lap -= change
         ceilings[i], floors[j] = floors[i], ceilings[j]

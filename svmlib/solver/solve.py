@@ -4,14 +4,20 @@ A cheap first pass uses a float32 kernel where there is one. Its answer stands o
 `tol` on the true float64 kernel. If not, it is the starting point for the careful methods.
 """
 
+from contextlib import nullcontext
+
 import numpy as np
 
 from svmlib.solver.dual import Dual
-from svmlib.solver.gram import Gram
+from svmlib.solver.gram import Gram, KernelGram
+from svmlib.solver.lazy import matrix_of
 from svmlib.solver.progress import Progress
 from svmlib.solver.rough import first_aim, roughened
 from svmlib.solver.small import SMALL, solve_small
+from svmlib.solver.threads import threads
 from svmlib.solver.working_set import solve_large
+
+LARGE = 2000  # More rows than this repay the starting of threads.
 
 
 def solve(
@@ -23,6 +29,14 @@ def solve(
     made already, `error` is that of the kernel which it used.
     """
     progress.show()
+    is_tiled = isinstance(gram, KernelGram) and gram.rows_are_costly
+    with threads() if is_tiled and len(dual.rows) > LARGE else nullcontext():
+        _solve(gram, dual, tol, memory, progress, error)
+
+
+def _solve(
+    gram: Gram, dual: Dual, tol: float, memory: int, progress: Progress, error: float
+) -> None:
     aim, tol = first_aim(tol), 0.99 * tol  # Leaves room for rounding in others' sums.
     is_large = len(dual.rows) > SMALL and _suits_float32(dual)
     if is_large and (dual.g_is_unknown or dual.violation() > dual.tolerance(aim)):
@@ -59,7 +73,7 @@ def _confirm(gram: Gram, dual: Dual, tol: float, error: float) -> bool:
 
 def _solve_carefully(gram: Gram, dual: Dual, tol: float, memory: int, progress: Progress) -> None:
     if len(gram) <= SMALL:
-        K = gram.matrix()
+        K = matrix_of(gram)
         dual.set_scores(K @ dual.coefficients())
         dual.g_is_rough = False
         solve_small(K, dual, dual.tolerance(tol) if dual.unit else 0.0)

@@ -9,11 +9,9 @@ from svmlib.solver.dual import Dual
 from svmlib.solver.gram import Gram, StoredGram
 from svmlib.solver.lockstep import FEWEST, ComputedRows, StoredRows, lockstep
 from svmlib.solver.progress import Progress
-from svmlib.solver.rough import RoughGram, roughened
+from svmlib.solver.rough import FEW_DIMENSIONS, RoughGram, roughened
 from svmlib.solver.small import SMALL
 from svmlib.solver.solve import solve
-
-FEW_DIMENSIONS = 24
 
 
 class BatchSolver:

@@ -5,15 +5,15 @@ K, and brings all of g up to date with one matrix product over the multipliers t
 
 In time most multipliers lie so firmly on a bound that they will not move again. Then one round
 takes all the others, which are `near` a margin line, stores their block of K, and solves them to
-the end. LIBSVM calls this shrinking. Once most of those are free, `ascend` moves them all at once.
+the end. LIBSVM calls this shrinking. Once half of those are free, `pivot` moves them all at once.
 """
 
 import numpy as np
 
-from svmlib.solver.cache import Budget
+from svmlib.solver.cache import Cache
 from svmlib.solver.dual import Dual
-from svmlib.solver.gradient import ascend
 from svmlib.solver.gram import Gram, StoredGram
+from svmlib.solver.pivoting import pivot
 from svmlib.solver.progress import Progress
 from svmlib.solver.small import SMALL, smo_while_it_pays, solve_small
 
@@ -29,7 +29,7 @@ def solve_large(gram: Gram, dual: Dual, tol: float, memory: int, progress: Progr
     n, random = len(gram), np.random.default_rng(0)
     size, chosen = SMALL, np.zeros(0, int)
     best, idle = np.inf, 0
-    budget, may_ascend = Budget(gram, memory), isinstance(gram, StoredGram)
+    cache, pivot_below = Cache(gram, memory), np.inf
     while (violation := dual.violation()) > max(dual.tolerance(tol), 16 * dual.rounding_error()):
         progress.show(f"step {dual.steps:,}, violation {violation:.1e}")
         best, idle = (violation, 0) if violation < best / 2 else (best, idle + 1)
@@ -39,15 +39,17 @@ def solve_large(gram: Gram, dual: Dual, tol: float, memory: int, progress: Progr
             size, best = 2 * size, np.inf
 
         near = np.flatnonzero(dual.is_near(violation / 4).reshape(-1, n).any(axis=0))
-        fits, is_stuck = budget.has_room(len(near)), False
-        if fits and gram.rows_are_costly and budget.repays(len(near)):
+        fits, is_stuck = cache.has_room(len(near)), False
+        if fits and gram.rows_are_costly and cache.repays(len(near)):
             chosen, K, part = _part_on(near, gram, dual)
             is_stuck = not solve_large(
-                StoredGram(K, gram.error), part, tol, memory - K.nbytes, progress
+                StoredGram(K, gram.error), part, tol, cache.memory - K.nbytes, progress
             )
-        elif fits and may_ascend and SMALL // 2 < len(near) < 1.5 * len(dual.free()):
-            chosen, K, part = _part_on(near, gram, dual)
-            may_ascend = ascend(K, part, 0.9 * part.tolerance(tol), progress)
+        elif fits and violation < pivot_below and _suits_pivoting(gram, dual, len(near)):
+            is_most = isinstance(gram, StoredGram) and len(near) > 0.8 * n  # Not worth a copy.
+            chosen, K, part = _part_on(np.arange(n) if is_most else near, gram, dual)
+            if not pivot(K, part, 0.9 * part.tolerance(tol), progress):
+                pivot_below = violation / 10  # A better start may yet win.
         else:
             share = size // len(dual.groups)
             chosen = np.concatenate([_choose(dual, s, chosen, share, random) for s in dual.groups])
@@ -61,13 +63,18 @@ def solve_large(gram: Gram, dual: Dual, tol: float, memory: int, progress: Progr
         change = np.bincount(chosen % n, part.beta - dual.beta[chosen], n)
         moved = change.nonzero()[0]
         dual.beta[chosen] = part.beta
-        dual.add_to_scores(gram.times(change[moved], moved))
+        dual.add_to_scores(cache.times(change[moved], moved))
         dual.steps += part.steps
         dual.require_separable()
         if is_stuck:
             return False
-        budget.spend(min(len(moved), size))
+        cache.spend(min(len(moved), size))
     return True
+
+
+def _suits_pivoting(gram: Gram, dual: Dual, near: int) -> bool:
+    """Whether many multipliers are free, and few others are near enough to be in doubt."""
+    return not gram.rows_are_costly and max(SMALL // 2, near // 2) < len(dual.free())
 
 
 def _part_on(points: np.ndarray, gram: Gram, dual: Dual) -> tuple[np.ndarray, np.ndarray, Dual]:
@@ -85,9 +92,11 @@ def _choose(
     if size >= len(floors):
         return np.arange(group.start, group.stop)
     top, bottom = floors.argmax(), ceilings.argmin()
-    kept = free = dual.is_free()[group].nonzero()[0]
+    is_free = dual.is_free()
+    kept = free = is_free[group].nonzero()[0]
     if len(free) > size // 2:
-        kept = random.permutation(np.intersect1d(free, previous - group.start))[: size // 3]
+        recent = previous[is_free[previous] & (group.start <= previous) & (previous < group.stop)]
+        kept = random.permutation(recent - group.start)[: size // 3]
     b = np.median(dual.g[group][free if len(free) else [top, bottom]])
     # The very worst violators tend to be neighbours, and mending one mends them all. So rank at
     # random among those that are bad enough. Few free multipliers mean few dimensions and many
@@ -99,4 +108,4 @@ def _choose(
     for excess in (floors - b, b - ceilings):
         excess[kept] = -np.inf
         picks.append(np.argpartition(-np.minimum(excess, cap), count)[:count])
-    return group.start + np.unique(np.concatenate(picks))
+    return group.start + np.flatnonzero(np.bincount(np.concatenate(picks)) > 0)

@@ -55,6 +55,15 @@ def test_small_awkward_problems_are_solved_exactly(kernel, kind):
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
+@pytest.mark.parametrize("C", [1, 100])
+def test_awkward_problems_of_a_few_hundred_rows_are_solved_exactly(C, kind):
+    X, y = blobs(len(kind), n=330, apart=2)
+    X = AWKWARD[kind](X, np.random.default_rng(len(kind)))
+    model = SVC(C=C, gamma=1).fit(X, y)
+    judge(model, X, y, C, tol=1e-5 if kind in ("unscaled", "outlier") else 1e-9)
+
+
+@pytest.mark.parametrize("kind", AWKWARD)
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
 def test_large_awkward_problems_meet_tol(kernel, kind):
     random = np.random.default_rng(len(kind))
