@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -79,7 +79,8 @@ class Exercise(ABC):
     """Plain-text nudges, in order, for a wrong answer that no known mistake explains."""
     section: str = ""
     """What to teach again if a class gets it wrong. The book's are in exercises/_sections.py."""
-    translated_from: "Exercise | None" = field(default=None, init=False, repr=False, compare=False)
+    # No field, since nobody gives it: `translated` sets it on its copy.
+    translated_from: ClassVar["Exercise | None"] = None
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)+", self.id):
