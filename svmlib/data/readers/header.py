@@ -36,6 +36,8 @@ def find(rows: Rows, name: str, expected: Sequence[str]) -> int:
     end = next((number for number in spanning if _has_number(top[number])), max(top))
     for number in spanning + wide:
         if number <= end and _names_any(top[number], keys):
+            if number > spanning[0] and _names_a_class(top, number, keys):
+                continue
             return number
 
     first, *others = spanning
@@ -65,6 +67,16 @@ def _has_number(cells: list[Cell]) -> bool:
 
 def _names_any(cells: list[Cell], keys: set[str]) -> bool:
     return not keys.isdisjoint(map(name_key, cells))
+
+
+def _names_a_class(rows: Rows, number: int, keys: set[str]) -> bool:
+    """Whether the row is data, in which the name is a value that later rows have too."""
+    row = rows[number]
+    places = [place for place, cell in enumerate(row) if name_key(cell) in keys]
+    later = [other for below, other in rows.items() if below > number and other != row]
+    return _has_number(row) and all(
+        any(other[place : place + 1] == [row[place]] for other in later) for place in places
+    )
 
 
 def _without_preamble(rows: Rows, keys: set[str]) -> Rows:

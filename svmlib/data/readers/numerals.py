@@ -19,7 +19,7 @@ NUMERIC_START = re.compile(
     rf"[-+(.,<>~'={CURRENCY} \"]*\d"
 )
 PLAIN_SIGNS = str.maketrans(
-    "−–－＋．，％￥’\xa0\u202f\u2009", "---+.,%¥'   ", "\u200b\u200e\u200f\ufeff"
+    "−–－＋．，％￥元’\xa0\u202f\u2009", "---+.,%¥¥'   ", "\u200b\u200e\u200f\ufeff"
 )
 
 
