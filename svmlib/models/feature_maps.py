@@ -147,13 +147,13 @@ class RandomFourier(FeatureMap):
 
     Args:
         gamma: As in `SVC`. Only `"scale"` looks at the values in the training data.
-        n_components: D.
+        n_components: The number of waves, D.
         random_state: The seed of W and u. `None` gives a new draw each time.
         verbose: Show the progress of `transform` on standard error.
 
     Attributes:
         random_weights_: W, with a column for each wave.
-        random_offset_: u.
+        random_offset_: The shifts u, one for each wave.
 
     >>> Z = RandomFourier(gamma=0.5, n_components=10_000).fit_transform([[0], [2]])
     >>> (Z @ Z.T).round(1)

@@ -24,7 +24,7 @@ class SVR(KernelRegressor):
 
     Attributes:
         dual_coef_: βᵢ for each support vector, with shape (1, support vectors).
-        intercept_: b. If no point is on the tube's edge, it is the middle of the optimal values.
+        intercept_: b, or the middle of its optimal values if no point is on the tube's edge.
         certificate_: The two objectives above, and the gap between them.
 
     >>> model = SVR(kernel="linear", C=10, epsilon=1).fit([[0], [1], [4]], [0, 2, 4])

@@ -18,7 +18,7 @@ from svmlib.site.extensions import editions, fit_page, lecture, mentions, notice
 from svmlib.site.translation.anchors import LONG_TABLE_ROWS, row_anchor
 
 # What may not start a line, and what may not end one.
-CLOSING = re.compile(r"[，。、；：？！）”]+|[,.:;?)]")
+CLOSING = re.compile(r"[，。、；：？！）”]+|[,.:;?)-]")
 OPENING = re.compile(r"[（“]+$")
 TEMPLATES = Path(__file__).parent / "templates"
 

@@ -8,6 +8,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from svmlib.language import ENGLISH, current_language, tr
+from svmlib.language.joining import sentences
 from svmlib.site.browser import messages
 
 TEMPLATES = jinja2.Environment(
@@ -18,7 +19,7 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 # For a message with tags, write (tr("…") | safe).format(…), which escapes only the values.
-TEMPLATES.globals["tr"] = tr
+TEMPLATES.globals.update(tr=tr, sentences=sentences)
 CLASSIC_SCRIPTS = ("lecture.js", "reading.js", "search.mjs")
 
 

@@ -87,6 +87,23 @@ def test_the_theme_speaks_chinese(site_folder):
     assert {"理论基础", "打印为 PDF"} <= set(words)
 
 
+def test_no_link_has_an_english_tooltip_and_no_space_follows_a_full_stop(site_folder):
+    for _, path in pairs(site_folder):
+        page = parsed(path)
+        assert all(HAN.search(link["title"]) for link in page.select("a.headerlink")), path.name
+        notes = [note.text for note in page.select(".svm-cell-note, p.svm-caption")]
+        assert [note for note in notes if re.search("。 +\\S", note)] == []
+
+
+def test_dots_stress_words_and_never_a_paragraph_s_opening_aside(site_folder):
+    stressed = [em for _, path in pairs(site_folder) for em in parsed(path).select(".svm-stress")]
+    assert stressed and [em.text for em in stressed if re.search("跳[过到]|。", em.text)] == []
+
+
+def test_no_docstring_s_first_letter_is_taken_for_a_list_s(site_folder):
+    assert parsed(site_folder / "zh/chapters/reference.html").select("dl.field-list ol") == []
+
+
 def test_the_download_is_the_chinese_notebook(site_folder):
     page = site_folder / "zh/chapters/margin.html"
     link = parsed(page).select_one(".btn-download-source-button")["href"]
@@ -98,7 +115,7 @@ def test_the_download_is_the_chinese_notebook(site_folder):
 def test_every_chinese_page_fits_a_phone_without_errors(site, phone):
     page, faults = phone.page, []
     page.on("console", lambda said: said.type == "error" and phone.problems.append(said.text))
-    for name in [*PAGES, "licences"]:
+    for name in [*PAGES, "licences", "genindex"]:
         page.goto(f"{site}zh/{name}.html")
         page.evaluate("window.MathJax?.startup?.promise")
         page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")

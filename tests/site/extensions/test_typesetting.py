@@ -43,3 +43,9 @@ def test_punctuation_stays_with_its_formula():
     words = paragraph("取（", formula := nodes.math("", "C"), "）。然后")
     prose._keep_with_punctuation(formula)
     assert [part.astext() for part in words] == ["取", "（C）。", "然后"]
+
+
+def test_a_hyphen_stays_with_its_formula():
+    words = paragraph("就是 ", formula := nodes.math("", "ε"), "-不敏感损失")
+    prose._keep_with_punctuation(formula)
+    assert [part.astext() for part in words] == ["就是 ", "ε-", "不敏感损失"]

@@ -25,6 +25,8 @@ WORDS = frozenset(
         translatable("Fullscreen mode"),
         translatable("Launch interactive content"),
         translatable("Light"),
+        translatable("Link to this definition"),
+        translatable("Link to this heading"),
         translatable("Main"),
         translatable("Page"),
         translatable("Print to PDF"),
