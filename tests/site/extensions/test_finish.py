@@ -31,6 +31,7 @@ def test_the_contents_stay_beside_a_figure(site, visit):
 
 def test_each_bundled_part_has_its_notice(site_folder):
     ours = ["svmlib/frames/*", *(f"svmlib/*.{kind}" for kind in ("js", "mjs", "css", "json"))]
+    ours += [f"svmlib/zh/{name}" for name in ("*.js", "*.css", "messages.zip")]
     theirs = [pattern for part in notices.PARTS for pattern in part["files"]]
     static = site_folder / "_static"
     files = [path.relative_to(static) for path in static.rglob("*") if path.is_file()]
