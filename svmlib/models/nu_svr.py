@@ -58,7 +58,7 @@ class NuSVR(KernelRegressor):
     def _problems(self, gram: Gram, rows: np.ndarray, train: TrainingSet) -> list[Dual]:
         dual, C = self._tube(gram, rows, train, epsilon=0.0), train.bounds(self.C)
         # Starting with α = α* makes w = 0. The extreme targets are the likeliest support vectors.
-        alpha = fill(self.nu * C.sum() / 2, C, np.argsort(-np.abs(train.targets)))
+        alpha = fill(self.nu * C.sum() / 2, C, np.argsort(-np.abs(train.targets), kind="stable"))
         return [replace(dual, beta=np.concatenate([alpha, -alpha]), starts=(0, len(rows)))]
 
     def _keep(

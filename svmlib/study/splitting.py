@@ -33,7 +33,7 @@ def _dealt(data: Dataset, rows: np.ndarray, count: int) -> list[Fold]:
     _, group_of, sizes = np.unique(data.groups[rows], return_inverse=True, return_counts=True)
     rarest = np.full(len(sizes), np.inf if data.target.classes else 0.0)
     if data.target.classes:  # A group goes with its rarest class, which most needs spreading out.
-        rank = np.argsort(np.argsort(np.bincount(data.y)))
+        rank = np.argsort(np.argsort(np.bincount(data.y), kind="stable"))
         np.minimum.at(rarest, group_of, rank[data.y[rows]])
     luck = np.random.default_rng(data.options.seed).random(len(sizes))
     fold_of = (np.argsort(np.lexsort([luck, -sizes, rarest])) % count)[group_of]

@@ -71,7 +71,7 @@ def scores_and_risk(scores: np.ndarray, y: np.ndarray) -> None:
     ax.legend(loc="upper right")
 
     ax = chart("score $f(x)$", "share that were bad", "Risk rises with the score", ylim=(0, 1))
-    groups = np.array_split(np.argsort(scores), 10)
+    groups = np.array_split(np.argsort(scores, kind="stable"), 10)
     ax.plot([scores[g].mean() for g in groups], [np.mean(y[g] > 0) for g in groups], "o", color=INK)
     ax.axvline(0, color=RULE, linewidth=1)
     ax.axhline(0.5, color=RULE, linewidth=1)
