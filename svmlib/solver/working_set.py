@@ -57,7 +57,7 @@ def solve_large(gram: Gram, dual: Dual, tol: float, memory: int, progress: Progr
             part = dual.part(chosen, K)
             # Solving a part exactly is wasted work while the rest is still far off.
             improve = smo_while_it_pays if gram.error else solve_small
-            improve(K, part, max(dual.tolerance(tol) / 2, violation / 7))
+            improve(K, part, max(dual.tolerance(tol) / 2, violation / 4))
         del K  # Or the next round's block would be held beside it.
 
         change = np.bincount(chosen % n, part.beta - dual.beta[chosen], n)
@@ -101,7 +101,7 @@ def _choose(
     # The very worst violators tend to be neighbours, and mending one mends them all. So rank at
     # random among those that are bad enough. Few free multipliers mean few dimensions and many
     # neighbours, and then any violator is bad enough.
-    enough = (floors[top] - ceilings[bottom]) * (0.1 if len(free) > size // 8 else 0.001)
+    enough = (floors[top] - ceilings[bottom]) * (0.07 if len(free) > size // 8 else 0.01)
     cap = enough * (1 + random.random(len(floors)))
     count = (size - len(kept)) // 2 - 1
     picks = [kept, np.array([top, bottom])]
