@@ -18,6 +18,7 @@ from svmlib.solver.progress import Progress
 from svmlib.solver.small import SMALL, smo_while_it_pays, solve_small
 
 LARGEST_SET = 4 * SMALL
+LONG = 10_000  # Rows of K this long cost more than the rest of a round, so fewer should move.
 
 
 def solve_large(gram: Gram, dual: Dual, tol: float, memory: int, progress: Progress) -> bool:
@@ -57,7 +58,7 @@ def solve_large(gram: Gram, dual: Dual, tol: float, memory: int, progress: Progr
             part = dual.part(chosen, K)
             # Solving a part exactly is wasted work while the rest is still far off.
             improve = smo_while_it_pays if gram.error else solve_small
-            improve(K, part, max(dual.tolerance(tol) / 2, violation / 4))
+            improve(K, part, max(dual.tolerance(tol) / 2, violation / (4 if n > LONG else 7)))
         del K  # Or the next round's block would be held beside it.
 
         change = np.bincount(chosen % n, part.beta - dual.beta[chosen], n)
@@ -101,7 +102,8 @@ def _choose(
     # The very worst violators tend to be neighbours, and mending one mends them all. So rank at
     # random among those that are bad enough. Few free multipliers mean few dimensions and many
     # neighbours, and then any violator is bad enough.
-    enough = (floors[top] - ceilings[bottom]) * (0.07 if len(free) > size // 8 else 0.01)
+    share = 0.001 if len(free) <= size // 8 else 0.06 if len(dual.rows) > LONG else 0.1
+    enough = share * (floors[top] - ceilings[bottom])
     cap = enough * (1 + random.random(len(floors)))
     count = (size - len(kept)) // 2 - 1
     picks = [kept, np.array([top, bottom])]
