@@ -71,6 +71,11 @@ class RoughGram(Gram):
 
     def strip(self, rows: Index) -> Callable[[Index], np.ndarray]:
         swapped = self.swapped(rows)
+        # Rows of one class, such as images of one digit, have more columns of zeros in common.
+        if self.rows_are_dear and (is_used := swapped.any(axis=0)).mean() < 0.8:
+            used = np.flatnonzero(is_used)
+            swapped = swapped.take(used, axis=1)
+            return lambda columns: self.exp(swapped @ self.U[columns].take(used, 1, mode="clip").T)
         return lambda columns: self.exp(swapped @ self.U[columns].T)
 
     def matrix(self) -> np.ndarray:

@@ -132,6 +132,8 @@ def test_heart_scale():
     [(False, 1, 0.25, 0.66925), (True, 1, 0.25, 0.9615), (True, 2, 2, 0.96875)],
 )
 def test_svmguide1(scaled, C, gamma, accuracy):
+    # In the second case one row scores 0.0002 at the exact optimum, which gives 96.125%. The
+    # published figure depends on where within `tol` a solver stops, and so on the order of rows.
     (X, y), (X_test, y_test) = published("svmguide1"), published("svmguide1.t")
     if scaled:
         X, X_test = (2 * (Z - X.min(axis=0)) / np.ptp(X, axis=0) - 1 for Z in (X, X_test))
