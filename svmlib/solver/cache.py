@@ -36,23 +36,13 @@ class Cache:
             return (self.L.take(rows, axis=1) @ beta) @ self.L
         used = self.places.max() + 1
         new = rows[self.places[rows] < 0][: len(self.rows) - used]
-        self.places[new] = used + np.arange(len(new))
-        places = self.places[rows]
-        is_old, is_left_out = (places >= 0) & (places < used), places < 0
-        total = self.gram.times(beta[is_left_out], rows[is_left_out])
         if len(new):
-            total += self._keep(beta[places >= used], new, self.rows[used : used + len(new)])
-        return total + sum_of_rows(self.rows, places[is_old], beta[is_old])
-
-    def _keep(self, beta: np.ndarray, rows: np.ndarray, block: np.ndarray) -> np.ndarray:
-        """Fill `block` with these rows of K, and return beta @ block."""
-        strip, beta = self.gram.strip(rows), beta.astype(block.dtype)
-
-        def fill(span: slice) -> np.ndarray:
-            tile = block[:, span] = strip(span)
-            return np.dot(beta, tile)
-
-        return np.concatenate(each(fill, spans(len(self.gram))))
+            self.places[new], strip = used + np.arange(len(new)), self.gram.strip(new)
+            block = self.rows[used : used + len(new)]
+            each(lambda span: np.copyto(block[:, span], strip(span)), spans(len(self.gram)))
+        is_kept = self.places[rows] >= 0
+        total = self.gram.times(beta[~is_kept], rows[~is_kept])
+        return total + sum_of_rows(self.rows, self.places[rows[is_kept]], beta[is_kept])
 
     def _factor(self) -> np.ndarray | None:
         if not isinstance(self.gram, RoughGram) or self.gram.U.shape[1] - 2 > FACTOR_FEATURES:

@@ -35,24 +35,15 @@ class RoughGram(Gram):
         self.error = float(np.finfo(np.float32).eps * np.sqrt(U.shape[1]) * (2 + self.magnitude))
 
     @classmethod
-    def of(cls, kernel: RBF, points: Points, skips_zeros: bool = False) -> "RoughGram | None":
-        """None for sparse points, and where float32 would blur the differences between points.
-
-        A column of zeros, such as the border of an image, adds nothing to any product.
-        """
+    def of(cls, kernel: RBF, points: Points) -> "RoughGram | None":
+        """None for sparse points, and where float32 would blur the differences between points."""
         h = kernel.gamma * points.squares
         if is_sparse(points.X) or not 1e-2 < h.max() < 200:
             return None
-        X, scale = points.X, np.sqrt(2 * kernel.gamma * PER_E)
-        kept = np.flatnonzero(X.any(axis=0)) if skips_zeros else np.arange(X.shape[1])
-        U = np.empty((len(X), len(kept) + 2), np.float32)
-
-        def fill(rows: slice) -> None:
-            used = X[rows] if len(kept) == X.shape[1] else X[rows].take(kept, axis=1)
-            np.multiply(used, scale, out=U[rows, :-2])
-
-        each(fill, spans(len(X), 1 + 2**17 // X.shape[1]))
-        U[:, -2], U[:, -1] = -h * PER_E, 1
+        n, d = points.X.shape
+        U = np.empty((n, d + 2), np.float32)
+        np.multiply(points.X, np.sqrt(2 * kernel.gamma * PER_E), out=U[:, :d])
+        U[:, d], U[:, d + 1] = -h * PER_E, 1
         return cls(U)
 
     def swapped(self, rows: Index) -> np.ndarray:
@@ -71,11 +62,6 @@ class RoughGram(Gram):
 
     def strip(self, rows: Index) -> Callable[[Index], np.ndarray]:
         swapped = self.swapped(rows)
-        # Rows of one class, such as images of one digit, have more columns of zeros in common.
-        if self.rows_are_dear and (is_used := swapped.any(axis=0)).mean() < 0.8:
-            used = np.flatnonzero(is_used)
-            swapped = swapped.take(used, axis=1)
-            return lambda columns: self.exp(swapped @ self.U[columns].take(used, 1, mode="clip").T)
         return lambda columns: self.exp(swapped @ self.U[columns].T)
 
     def matrix(self) -> np.ndarray:
@@ -106,4 +92,4 @@ def roughened(gram: Gram) -> Gram:
     """The float32 version of `gram`, or `gram` itself if it has none."""
     if not (isinstance(gram, KernelGram) and isinstance(gram.kernel, RBF)):
         return gram
-    return RoughGram.of(gram.kernel, gram.points, skips_zeros=True) or gram
+    return RoughGram.of(gram.kernel, gram.points) or gram
