@@ -35,6 +35,7 @@ def test_the_solution_passes_and_the_starter_is_unanswered(exercise):
 
 
 @each()
+@pytest.mark.slow
 def test_every_known_mistake_draws_its_own_hint(exercise):
     for seed in SEEDS:
         wrong_answers = exercise.wrong_answers(seed)

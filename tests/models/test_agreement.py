@@ -81,6 +81,7 @@ def test_every_attribute_has_scikit_learns_meaning(params, classes):
 
 @pytest.mark.parametrize(("n", "classes"), [(1500, 2), (1200, 3), (1500, 6), (2800, 4)])
 @pytest.mark.parametrize("kernel", KERNELS[:2] + KERNELS[3:], ids=str)
+@pytest.mark.slow
 def test_large_fits_agree_with_scikit_learn(kernel, n, classes):
     X, y = blobs(n, n=n, d=4, classes=classes, apart=3)
     ours, theirs = (

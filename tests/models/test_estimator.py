@@ -41,6 +41,7 @@ def test_scikit_learns_own_checks(model, allowed, recwarn):
     assert {r["check_name"] for r in results if r["status"] == "failed"} <= allowed
 
 
+@pytest.mark.slow
 def test_in_a_pipeline_searched_by_two_processes():
     X, y = blobs(0, n=90, classes=3)
     grid = {"svc__C": [0.3, 10], "svc__gamma": [0.1, 1]}

@@ -258,6 +258,7 @@ def test_scikit_learns_own_checks(model, recwarn):
     assert not failed_checks(model(gamma=0.5))
 
 
+@pytest.mark.slow
 def test_scikit_learns_own_checks_of_nu_classification(recwarn):
     # No one ν suits all of their data sets, and neither does once a class weighs 10⁷ times more.
     low, high = (failed_checks(NuSVC(nu=nu, gamma=0.5)) for nu in (0.3, 0.5))

@@ -74,6 +74,7 @@ def test_large_awkward_problems_meet_tol(kernel, kind):
 
 @pytest.mark.parametrize("kind", AWKWARD)
 @pytest.mark.parametrize(("kernel", "C"), [("linear", 1), ("rbf", 1), ("rbf", 1e4)])
+@pytest.mark.slow
 def test_every_pair_of_many_classes_meets_tol(kernel, C, kind):
     random = np.random.default_rng(len(kind))
     X, y = blobs(len(kind), n=700, classes=6, apart=3)

@@ -94,6 +94,7 @@ def test_every_control_changes_the_figure(name):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("scene", "control"), WITH_POINTS, ids=lambda item: item.name)
+@pytest.mark.slow
 def test_points_dragged_anywhere(scene, control):
     rng = np.random.default_rng(0)
     left, right, bottom, top = control.view

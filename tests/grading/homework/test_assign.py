@@ -49,6 +49,7 @@ def test_the_seed_fixes_the_worksheet_but_not_the_grading_inputs():
     assert Assignment.read(Path("a")).secret != Assignment.read(Path("b")).secret
 
 
+@pytest.mark.slow
 def test_students_get_no_solution_and_no_secret():
     assign(*chapters(), OWN, "--seed", 2)
     assignment = Assignment.read(Path("hw"))
