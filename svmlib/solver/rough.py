@@ -65,6 +65,11 @@ class RoughGram(Gram):
         return lambda columns: self.exp(swapped @ self.U[columns].T)
 
     def matrix(self) -> np.ndarray:
+        if self.rows_are_dear and HAS_BLAS and len(self) > 2 * TILE:
+            from svmlib.solver.blanks import matrix_without_blanks  # Late: the browser has no use.
+
+            if (K := matrix_without_blanks(self)) is not None:
+                return K
         if self.rows_are_dear or not HAS_BLAS:
             return super().matrix()
         K = np.empty((len(self), len(self)), np.float32)  # Copying half would take longer.
