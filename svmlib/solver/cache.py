@@ -27,6 +27,11 @@ class Cache:
         self.L: np.ndarray | None = None
         self.may_factor = n > FACTOR_ROWS
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether each round computes all of its rows afresh."""
+        return self.gram.rows_are_costly and not self.gram.rows_are_dear and self.L is None
+
     def times(self, beta: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """As `Gram.times`."""
         if self.may_factor and self.spent > FACTOR_COST * len(self.gram):

@@ -82,15 +82,23 @@ class Dual:
     def add_to_scores(self, change: np.ndarray) -> None:
         self.g = self.g - (change if len(change) == len(self.g) else np.tile(change, 2))
 
+    def multipliers_of(self, points: np.ndarray) -> np.ndarray:
+        return (np.arange(0, len(self), len(self.rows))[:, None] + points).ravel()
+
     def part(self, index: np.ndarray, K: np.ndarray) -> "Dual":
         """The problem in the multipliers `index` alone, which rise and whose block of K is given.
 
         The others stand still, so their pull becomes part of the linear term p. As in any
         problem, `index` may run through the points of K twice.
         """
-        beta, g, points = self.beta[index], self.g[index], index[: len(K)] % len(self.rows)
-        box = self.lower[index], self.upper[index]
-        p = g + np.resize(K @ beta.reshape(-1, len(K)).sum(axis=0).astype(K.dtype), len(g))
+        part = self.bare_part(index, len(K))
+        part.p = part.g + np.resize(K @ part.coefficients().astype(K.dtype), len(index))
+        return part
+
+    def bare_part(self, index: np.ndarray, point_count: int) -> "Dual":
+        """As `part`, with NaN for p. That spares Kβ, and a soft margin's steps need only g."""
+        beta, g, points = self.beta[index], self.g[index], index[:point_count] % len(self.rows)
+        p, box = np.full(len(index), np.nan), (self.lower[index], self.upper[index])
         starts = tuple(sorted(set(index.searchsorted(self.starts).tolist()) - {len(index)}))
         return Dual(points, self.diagonal[points], p, *box, beta, g, starts, self.scale())
 

@@ -3,9 +3,10 @@
 Each round chooses a working set, solves the problem in those multipliers alone on their block of
 K, and brings all of g up to date with one matrix product over the multipliers that moved.
 
-In time most multipliers lie so firmly on a bound that they will not move again. Then one round
-takes all the others, which are `near` a margin line, stores their block of K, and solves them to
-the end. LIBSVM calls this shrinking. Once half of those are free, `pivot` moves them all at once.
+In time many multipliers lie so firmly on a bound that they will not move again. Then one round
+takes all the others, which are `near` a margin line, and solves them to the end as a problem of
+their own. LIBSVM calls this shrinking. That problem may shrink again, until its block of K is
+worth storing. Once half of its multipliers are free, `pivot` moves them all at once.
 """
 
 import numpy as np
@@ -39,13 +40,18 @@ def solve_large(gram: Gram, dual: Dual, tol: float, memory: int, progress: Progr
                 return False
             size, best = 2 * size, np.inf
 
-        near = np.flatnonzero(dual.is_near(violation / 4).reshape(-1, n).any(axis=0))
+        reach = violation / (3 if n > LONG else 4)
+        near = np.flatnonzero(dual.is_near(reach).reshape(-1, n).any(axis=0))
         fits, is_stuck = cache.has_room(len(near)), False
         if fits and gram.rows_are_costly and cache.repays(len(near)):
             chosen, K, part = _part_on(near, gram, dual)
             is_stuck = not solve_large(
                 StoredGram(K, gram.error), part, tol, cache.memory - K.nbytes, progress
             )
+        elif LONG < n and len(near) < 0.75 * n and cache.is_idle and not dual.is_hard:
+            if not _shrink(near, gram, dual, tol, memory, progress):
+                return False
+            continue
         elif fits and violation < pivot_below and _suits_pivoting(gram, dual, len(near)):
             is_most = isinstance(gram, StoredGram) and len(near) > 0.8 * n  # Not worth a copy.
             chosen, K, part = _part_on(np.arange(n) if is_most else near, gram, dual)
@@ -73,6 +79,22 @@ def solve_large(gram: Gram, dual: Dual, tol: float, memory: int, progress: Progr
     return True
 
 
+def _shrink(
+    near: np.ndarray, gram: Gram, dual: Dual, tol: float, memory: int, progress: Progress
+) -> bool:
+    """Solve for the `near` points on their shorter rows of K. The rest catch up at the end."""
+    chosen, others = dual.multipliers_of(near), np.delete(np.arange(len(gram)), near)
+    part = dual.bare_part(chosen, len(near))
+    before = part.coefficients()
+    is_solved = solve_large(gram.subset(near), part, tol, memory, progress)
+    scores = gram.times(part.coefficients() - before, near, others)
+    dual.add_to_scores(np.bincount(others, scores, len(gram)))
+    dual.beta[chosen], dual.g[chosen] = part.beta, part.g
+    dual.steps += part.steps
+    dual.require_separable()
+    return is_solved
+
+
 def _suits_pivoting(gram: Gram, dual: Dual, near: int) -> bool:
     """Whether many multipliers are free, and few others are near enough to be in doubt."""
     return not gram.rows_are_costly and max(SMALL // 2, near // 2) < len(dual.free())
@@ -80,8 +102,7 @@ def _suits_pivoting(gram: Gram, dual: Dual, near: int) -> bool:
 
 def _part_on(points: np.ndarray, gram: Gram, dual: Dual) -> tuple[np.ndarray, np.ndarray, Dual]:
     """Every multiplier of these points, the points' block of K, and the problem in them alone."""
-    chosen = (np.arange(0, len(dual), len(gram))[:, None] + points).ravel()
-    K = gram.restricted_to(points).matrix()
+    chosen, K = dual.multipliers_of(points), gram.restricted_to(points).matrix()
     return chosen, K, dual.part(chosen, K)
 
 
