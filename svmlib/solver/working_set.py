@@ -48,7 +48,7 @@ def solve_large(gram: Gram, dual: Dual, tol: float, memory: int, progress: Progr
             is_stuck = not solve_large(
                 StoredGram(K, gram.error), part, tol, cache.memory - K.nbytes, progress
             )
-        elif LONG < n and len(near) < 0.75 * n and cache.is_idle and not dual.is_hard:
+        elif n > LONG and len(near) < 0.75 * n and cache.is_idle and not dual.is_hard:
             if not _shrink(near, gram, dual, tol, memory, progress):
                 return False
             continue
