@@ -10,7 +10,7 @@ import numpy as np
 
 from svmlib.base.matrices import is_sparse
 from svmlib.kernels.vectors import RBF
-from svmlib.solver.gram import HAS_BLAS, Gram, KernelGram
+from svmlib.solver.gram import Gram, KernelGram
 
 
 class LazyMatrix:
@@ -50,6 +50,6 @@ def matrix_of(gram: Gram) -> Any:
     """`gram.matrix()`, or a stand-in where one row at a time is both cheap and accurate."""
     if isinstance(gram, KernelGram) and isinstance(gram.kernel, RBF) and len(gram) > 300:
         X, h = gram.points.X, gram.kernel.gamma * gram.points.squares
-        if HAS_BLAS and not is_sparse(X) and X.shape[1] <= 64 and h.max() < 64:
+        if not is_sparse(X) and X.shape[1] <= 64 and h.max() < 64:
             return LazyMatrix(X, h, gram.kernel.gamma)
     return gram.matrix()

@@ -66,7 +66,7 @@ class RoughGram(Gram):
 
     def matrix(self) -> np.ndarray:
         if self.rows_are_dear and HAS_BLAS and len(self) > 2 * TILE:
-            from svmlib.solver.blanks import matrix_without_blanks  # Late: the browser has no use.
+            from svmlib.solver.blanks import matrix_without_blanks  # The browser is not sent it.
 
             if (K := matrix_without_blanks(self)) is not None:
                 return K

@@ -9,8 +9,7 @@ from contextlib import nullcontext
 import numpy as np
 
 from svmlib.solver.dual import Dual
-from svmlib.solver.gram import Gram, KernelGram
-from svmlib.solver.lazy import matrix_of
+from svmlib.solver.gram import HAS_BLAS, Gram, KernelGram
 from svmlib.solver.progress import Progress
 from svmlib.solver.rough import first_aim, roughened
 from svmlib.solver.small import SMALL, solve_small
@@ -73,7 +72,9 @@ def _confirm(gram: Gram, dual: Dual, tol: float, error: float) -> bool:
 
 def _solve_carefully(gram: Gram, dual: Dual, tol: float, memory: int, progress: Progress) -> None:
     if len(gram) <= SMALL:
-        K = matrix_of(gram)
+        if HAS_BLAS:
+            from svmlib.solver.lazy import matrix_of  # Late, because the browser is not sent it.
+        K = matrix_of(gram) if HAS_BLAS else gram.matrix()
         dual.set_scores(K @ dual.coefficients())
         dual.g_is_rough = False
         solve_small(K, dual, dual.tolerance(tol) if dual.unit else 0.0)

@@ -37,7 +37,8 @@ UNUSED = re.compile(
     r"|(pdb|doctest|pickletools|imaplib|smtplib|ftplib|poplib|mailbox|trace|optparse|_pyio|_pydatetime)\.py"
     r"|.*(/tests/.*|(_tests|/lapack_lite)\..*\.so|/RECORD|\.(pyi|h|pxd|a)|/)"
 )
-DESKTOP_ONLY = ("svmlib/site/", "svmlib/grading/marking/", "svmlib/grading/otter/")
+NEEDS_BLAS = ("svmlib/solver/blanks.py", "svmlib/solver/lazy.py")
+DESKTOP_ONLY = ("svmlib/site/", "svmlib/grading/marking/", "svmlib/grading/otter/", *NEEDS_BLAS)
 CELLS = ("svmlib/site/__init__", "svmlib/site/browser/__init__", "svmlib/site/browser/cells/")
 
 logger = logging.getLogger(__name__)
