@@ -1,7 +1,7 @@
 """All of the RBF matrix for points with many zeros, such as images or one-hot columns.
 
 A feature adds nothing to a tile of K if it is 0 in all of the tile's rows, or in all of its
-columns. The points come class by class, and so neighbours have many such blanks in common.
+columns. With three or more classes the points come class by class, so neighbours share many blanks.
 """
 
 import numpy as np

@@ -74,7 +74,10 @@ def _solve_carefully(gram: Gram, dual: Dual, tol: float, memory: int, progress: 
     if len(gram) <= SMALL:
         if HAS_BLAS:
             from svmlib.solver.lazy import matrix_of  # Late, because the browser is not sent it.
-        K = matrix_of(gram) if HAS_BLAS else gram.matrix()
+
+            K = matrix_of(gram)
+        else:
+            K = gram.matrix()
         dual.set_scores(K @ dual.coefficients())
         dual.g_is_rough = False
         solve_small(K, dual, dual.tolerance(tol) if dual.unit else 0.0)
